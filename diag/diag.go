@@ -1,0 +1,168 @@
+// Package diag owns the diagnostic: what Tenon says about content, where it
+// says it, and what it offers as a fix. It also holds the one "did you mean".
+package diag
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Severity says whether a diagnostic fails a check.
+type Severity string
+
+// Only an Error fails a check.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Info    Severity = "info"
+)
+
+// Diagnostic is one finding. It owns its text, so it outlives the file it is about.
+type Diagnostic struct {
+	Severity Severity `json:"severity"`
+	Code     Code     `json:"code"`
+	Location
+	// Path names the value within its file, as in "entities.gate.door.style".
+	Path string `json:"path,omitempty"`
+	// Rule names the user's own rule that was broken, if one was.
+	Rule    string `json:"rule,omitempty"`
+	Message string `json:"message"`
+	// Hint says what to do about it.
+	Hint string `json:"hint,omitempty"`
+	// Notes give background, such as the values that are allowed.
+	Notes   []string  `json:"notes,omitempty"`
+	Related []Related `json:"related,omitempty"`
+	Fix     *Fix      `json:"fix,omitempty"`
+}
+
+// Related is a second place that explains a diagnostic.
+type Related struct {
+	Location
+	Message string `json:"message"`
+}
+
+// Fix is a set of edits to the diagnostic's file that resolves it.
+type Fix struct {
+	Title string `json:"title"`
+	// Safe fixes cannot change what the author meant. The others are guesses,
+	// to be applied only when a person picks them.
+	Safe  bool   `json:"safe"`
+	Edits []Edit `json:"edits"`
+}
+
+// Edit replaces the text at a location.
+type Edit struct {
+	Location
+	NewText string `json:"newText"`
+}
+
+// Errorf returns an error at a location.
+func Errorf(code Code, at Location, format string, args ...any) Diagnostic {
+	return Diagnostic{Severity: Error, Code: code, Location: at, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithHint returns d with the hint set.
+func (d Diagnostic) WithHint(format string, args ...any) Diagnostic {
+	d.Hint = fmt.Sprintf(format, args...)
+	return d
+}
+
+// WithNote returns d with one more note.
+func (d Diagnostic) WithNote(format string, args ...any) Diagnostic {
+	d.Notes = append(slices.Clip(d.Notes), fmt.Sprintf(format, args...))
+	return d
+}
+
+// WithRelated returns d with one more related place, unless that place is in no file.
+func (d Diagnostic) WithRelated(at Location, message string) Diagnostic {
+	if at.File != "" {
+		d.Related = append(slices.Clip(d.Related), Related{at, message})
+	}
+	return d
+}
+
+// As returns d with another severity.
+func (d Diagnostic) As(severity Severity) Diagnostic {
+	d.Severity = severity
+	return d
+}
+
+// String returns the one-line form, "file:line:column: severity: message (hint)".
+func (d Diagnostic) String() string {
+	text := fmt.Sprintf("%s: %s", d.Severity, d.Message)
+	if d.File != "" {
+		text = d.Location.String() + ": " + text
+	}
+	if d.Hint != "" {
+		text += " (" + d.Hint + ")"
+	}
+	return text
+}
+
+// List is the findings of a check.
+type List []Diagnostic
+
+// Add appends a diagnostic.
+func (l *List) Add(d Diagnostic) { *l = append(*l, d) }
+
+// Count returns how many diagnostics have the severity.
+func (l List) Count(severity Severity) int {
+	count := 0
+	for i := range l {
+		if l[i].Severity == severity {
+			count++
+		}
+	}
+	return count
+}
+
+// HasErrors reports whether the list fails a check.
+func (l List) HasErrors() bool { return l.Count(Error) > 0 }
+
+// Regrade gives every diagnostic of one severity another.
+func (l List) Regrade(from, to Severity) {
+	for i := range l {
+		if l[i].Severity == from {
+			l[i].Severity = to
+		}
+	}
+}
+
+// Sorted returns the list by file, then position. A fault that was reached by
+// several routes, as in a template that many scenes use, is kept once.
+func (l List) Sorted() List {
+	// Diagnostics are large, so the sort moves their indexes.
+	order := make([]int, len(l))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		if c := compare(&l[a], &l[b]); c != 0 {
+			return c
+		}
+		return a - b
+	})
+	sorted := make(List, 0, len(l))
+	for _, i := range order {
+		if n := len(sorted); n == 0 || !sameFault(&sorted[n-1], &l[i]) {
+			sorted = append(sorted, l[i])
+		}
+	}
+	return sorted
+}
+
+func compare(a, b *Diagnostic) int {
+	if a.File != b.File {
+		return cmp.Compare(a.File, b.File)
+	}
+	if a.Span.Start != b.Span.Start {
+		return a.Span.Start - b.Span.Start
+	}
+	return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule))
+}
+
+// A path identifies the value at fault. Without one, only the message can.
+func sameFault(a, b *Diagnostic) bool {
+	return compare(a, b) == 0 && (a.Path != "" || a.Message == b.Message)
+}

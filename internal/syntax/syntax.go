@@ -1,0 +1,114 @@
+// Package syntax turns files into value trees: it reads a file within the size
+// limit, decodes its text, and hands it to the parser for its format.
+package syntax
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/syntax/json"
+	"github.com/tenon/tenon/internal/syntax/toml"
+	"github.com/tenon/tenon/value"
+)
+
+// MaxFileSize is the size of the largest text file that is read.
+const MaxFileSize = 256 << 20
+
+// Format is a language that files are written in.
+type Format int
+
+// The formats.
+const (
+	TOML Format = iota
+	JSON
+	// CommentedJSON may have comments and trailing commas.
+	CommentedJSON
+)
+
+// Parse fills doc from source. ok is false if the text is not well formed, and doc is then incomplete.
+func (f Format) Parse(doc *value.Doc, source *diag.Source) (found diag.List, ok bool) {
+	switch f {
+	case TOML:
+		found = toml.Read(doc, source)
+	case JSON:
+		found = json.Read(doc, source)
+	case CommentedJSON:
+		found = json.ReadCommented(doc, source)
+	}
+	return found, !slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Code != diag.DuplicateID })
+}
+
+// Reader reads files one after another into the same memory, so each read ends
+// the life of the last one's values. Use a new Reader for a file that is kept.
+type Reader struct {
+	raw  bytes.Buffer
+	text []byte
+	doc  value.Doc
+}
+
+// Read reads and parses a file. ok is false if the root is absent or incomplete; found then says why.
+func (r *Reader) Read(fsys fs.FS, name string, format Format) (root value.Value, found diag.List, ok bool) {
+	source, err := r.Source(fsys, name)
+	if err != nil {
+		return value.Value{}, diag.List{Unreadable(name, err)}, false
+	}
+	return r.Parse(source, format)
+}
+
+// Parse is Read for text that is already in memory.
+func (r *Reader) Parse(source *diag.Source, format Format) (root value.Value, found diag.List, ok bool) {
+	found, ok = format.Parse(&r.doc, source)
+	return r.doc.Root(), found, ok
+}
+
+var errTooLarge = errors.New("file too large")
+
+// Source reads a file as UTF-8, or as the encoding that its byte-order mark names.
+func (r *Reader) Source(fsys fs.FS, name string) (*diag.Source, error) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > MaxFileSize {
+		return nil, errTooLarge
+	}
+	r.raw.Reset()
+	r.raw.Grow(int(info.Size()) + bytes.MinRead)
+	if _, err := r.raw.ReadFrom(io.LimitReader(file, MaxFileSize+1)); err != nil {
+		return nil, err
+	}
+	if r.raw.Len() > MaxFileSize {
+		return nil, errTooLarge
+	}
+	return r.Decode(name, r.raw.Bytes())
+}
+
+// Decode is Source for bytes that are already in memory.
+func (r *Reader) Decode(name string, raw []byte) (_ *diag.Source, err error) {
+	r.text, _, err = transform.Append(unicode.BOMOverride(transform.Nop), slices.Grow(r.text[:0], len(raw)+1), raw)
+	return &diag.Source{Name: name, Text: r.text}, err
+}
+
+// Unreadable reports a file or folder that could not be read.
+func Unreadable(name string, err error) diag.Diagnostic {
+	if errors.Is(err, errTooLarge) {
+		return diag.Errorf(diag.Limit, diag.InFile(name), "this file is larger than %d MiB", MaxFileSize>>20).
+			WithHint("split it into several files")
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	return diag.Errorf(diag.Unreadable, diag.InFile(name), "cannot read this: %v", err)
+}

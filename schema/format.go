@@ -1,0 +1,60 @@
+package schema
+
+import "sync"
+
+// fileFormats declares the format of schema files, in the model that they describe.
+type fileFormats struct {
+	file, shape, record, field, fieldTable *Type
+}
+
+var formats = sync.OnceValue(func() fileFormats {
+	description := Optional("description", String()).Describe("shown in help, editors and generated code")
+	extend := Optional("extend", Bool()).Describe("add to an earlier layer's definition instead of replacing it")
+
+	fieldTable := Record("field")
+	field := Union(String(), fieldTable)
+	field.Name = "field"
+	fields := Optional("fields", Map(field)).Describe("each field: a type's name, or a table")
+	fieldTable.Add(
+		Required("type", String()).Describe(`such as "f32", "enum" or a record's name`),
+		description,
+		Optional("default", Any()),
+		Optional("optional", Bool()).Describe("may be left out although it has no default"),
+		Optional("required", Bool()).Describe("must be given even where fields are optional"),
+		Optional("min", Float()),
+		Optional("max", Float()),
+		Optional("min_length", Int32().AtLeast(0)),
+		Optional("max_length", Int32().AtLeast(1)),
+		Optional("values", List(Any()).Distinct("")).Describe("the values that are allowed"),
+		Optional("pattern", String()).Describe("a regular expression that a string must match"),
+		Optional("root", String()).Describe("the folder that holds an asset"),
+		Optional("to", String()).Describe("the record or Lua spec whose id a ref gives"),
+		Optional("element", field).Describe("the type of an array's or map's members"),
+		Optional("keys", field).Describe("the type of a map's keys"),
+		Optional("unique", Union(Bool(), String())).Describe("an array's members differ, or differ in this field"),
+		fields,
+		// Flint's own, which mean nothing to a check.
+		Optional("kind", Any()), Optional("unless", Any()), Optional("panel", Any()),
+	)
+
+	shape := Record("schema", description, extend, fields)
+	record := shape.Clone().Add(
+		Optional("id", String()).Describe(`the field that identifies a record; "id" by default`),
+		Optional("tag", String()).Describe(`the field that picks a variant; "type" by default`),
+		Optional("variants", Map(Record("variant", description, fields))),
+	)
+	archetype := Record("archetype", description, extend,
+		Optional("components", List(String())),
+		Optional("defaults", Table()).Describe("for each component, a table of fields"),
+		Optional("visual", Any()),
+	)
+	// A shape can hold fields directly, so its keys are checked one by one as it is read.
+	file := Record("a schema file",
+		Optional("component", Map(Table())),
+		Optional("archetype", Map(archetype)),
+		Optional("table", Map(Table())),
+		Optional("record", Map(Table())),
+		Optional("constraint", List(Table())),
+	)
+	return fileFormats{file, shape, record, field, fieldTable}
+})

@@ -1,0 +1,251 @@
+package schema
+
+import (
+	_ "embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/syntax"
+	"github.com/tenon/tenon/value"
+)
+
+//go:embed builtin.toml
+var builtinText []byte
+
+// LoadOptions say where schemas are, and by which rules they are read.
+type LoadOptions struct {
+	// Dirs are the schema folders. A later one's definitions replace, or extend, an earlier one's.
+	Dirs []string
+	// NoBuiltins leaves out Tenon's own components and archetypes.
+	NoBuiltins bool
+	// FieldsOptional lets any field be left out unless it says required = true.
+	FieldsOptional bool
+}
+
+// Load reads folders of TOML schemas. Faults in them come back as diagnostics,
+// with a Registry of all that could be read. The error is for a missing folder.
+func Load(fsys fs.FS, options LoadOptions) (*Registry, diag.List, error) {
+	l := &loader{fsys: fsys, options: options, registry: new(Registry), declared: map[declarationKey][]declaration{}, typeOptions: typeOptions()}
+	if !options.NoBuiltins {
+		root, _, _ := new(syntax.Reader).Parse(&diag.Source{Text: builtinText}, syntax.TOML)
+		l.collect(root)
+	}
+	for _, dir := range options.Dirs {
+		entries, err := fs.ReadDir(fsys, dir)
+		if err != nil {
+			return nil, nil, fmt.Errorf("cannot read the schema folder: %w", err)
+		}
+		l.layer++
+		l.readFolder(dir, entries, true)
+	}
+	l.build()
+	return l.registry, l.Found.Sorted(), nil
+}
+
+type loader struct {
+	Validator
+	fsys     fs.FS
+	options  LoadOptions
+	registry *Registry
+	layer    int
+	// typeOptions refer back to the loader's methods, so they cannot be a package variable.
+	typeOptions []typeOption
+	// declared holds, for each name, the definition in force and then those that extend it.
+	declared map[declarationKey][]declaration
+	// later holds the checks that wait until every record is complete.
+	later []func()
+}
+
+type declarationKey struct{ section, name string }
+
+type declaration struct {
+	// table is absent for a name that was only glimpsed in a file with bad syntax.
+	table value.Value
+	layer int
+}
+
+// Folders are the folders of a schema folder that are read.
+var Folders = []string{"components", "archetypes", "scene", "constraints", "records"}
+
+func (l *loader) readFolder(dir string, entries []fs.DirEntry, top bool) {
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		switch lower := strings.ToLower(entry.Name()); {
+		case strings.HasPrefix(lower, "."):
+		case !entry.IsDir() && strings.HasSuffix(lower, ".toml"):
+			if !top || !slices.ContainsFunc(notSchemas, func(suffix string) bool { return strings.HasSuffix(lower, suffix) }) {
+				l.readFile(name)
+			}
+		case (top && slices.Contains(Folders, lower)) || (!top && entry.IsDir()):
+			inner, err := fs.ReadDir(l.fsys, name)
+			if err != nil {
+				l.Found.Add(syntax.Unreadable(name, err))
+			}
+			l.readFolder(name, inner, false)
+		case top && entry.IsDir() && !slices.Contains(l.options.Dirs, name):
+			if meant := diag.NewNames(Folders).Nearest(lower, 2); meant != "" {
+				l.Found.Add(diag.Errorf(diag.BadSchema, diag.InFile(name), "schemas in this folder are not read").
+					WithHint("%s", value.DidYouMean(meant)).As(diag.Warning))
+			}
+		}
+	}
+}
+
+// notSchemas may lie in a schema folder that is also the project's own.
+var notSchemas = []string{".scene.toml", ".prefab.toml", "tenon.toml", "flint.toml"}
+
+func (l *loader) readFile(name string) {
+	l.registry.Files = append(l.registry.Files, name)
+	root, found, ok := new(syntax.Reader).Read(l.fsys, name, syntax.TOML)
+	l.Found = append(l.Found, found...)
+	switch {
+	case !ok && root.Exists():
+		l.salvage(root)
+	case ok && root.Len() == 0:
+		l.Found.Add(diag.Errorf(diag.EmptyFile, diag.InFile(name), "this schema file declares nothing").As(diag.Warning))
+	case ok:
+		l.Check(root, formats().file)
+		l.collect(root)
+	}
+}
+
+// salvage notes the names that a file with bad syntax was going to declare, so that their uses are not errors too.
+func (l *loader) salvage(root value.Value) {
+	header := regexp.MustCompile(`(?m)^\s*\[\s*(component|archetype|table|record)\s*\.\s*["']?([\w-]+)`)
+	for _, match := range header.FindAllSubmatch(root.Doc().Source().Text, -1) {
+		l.declared[declarationKey{string(match[1]), string(match[2])}] = []declaration{{layer: l.layer}}
+	}
+}
+
+func (l *loader) collect(root value.Value) {
+	for section := range root.Members() {
+		if formats().file.Field(section.Key()) == nil {
+			continue
+		}
+		for table := range section.Members() {
+			switch name := table.Get("name"); {
+			case section.Key() != "constraint":
+				l.declare(declarationKey{section.Key(), table.Key()}, table, table.KeyLocation)
+			case name.Kind() == value.String:
+				l.declare(declarationKey{section.Key(), name.Text()}, table, name.Location)
+			case section.Kind() == value.List:
+				// Nameless, but kept so that its faults are reported.
+				l.declare(declarationKey{section.Key(), table.Location().String()}, table, table.Location)
+			}
+		}
+	}
+}
+
+func (l *loader) declare(key declarationKey, table value.Value, at func() diag.Location) {
+	earlier := l.declared[key]
+	this := declaration{table, l.layer}
+	switch extends := table.Get("extend").Bool(); {
+	case len(earlier) > 0 && earlier[len(earlier)-1].layer == l.layer:
+		if first := earlier[len(earlier)-1].table; first.Exists() {
+			l.Found.Add(diag.Errorf(diag.DuplicateID, at(), "the %s %s is declared twice", key.section, value.Quote(key.name)).
+				WithHint("rename one, or merge them").WithRelated(first.KeyLocation(), "also declared here"))
+		}
+	case extends && len(earlier) == 0:
+		l.Found.Add(table.Get("extend").KeyErrorf(diag.BadSchema, "there is no %s %s to extend", key.section, value.Quote(key.name)).
+			WithHint("it must be built in, or come from an earlier schema folder").As(diag.Warning))
+		l.declared[key] = []declaration{this}
+	case extends:
+		l.declared[key] = append(earlier, this)
+	default:
+		l.declared[key] = []declaration{this}
+	}
+}
+
+// build turns the declarations in force into the Registry.
+func (l *loader) build() {
+	r := l.registry
+	shapes := map[string]*Catalog[*Type]{"record": &r.Records, "component": &r.Components, "table": &r.Tables}
+	// Every name exists before any is filled in, so that records can use each other in any order.
+	for key, declarations := range l.declared {
+		if catalog := shapes[key.section]; catalog != nil {
+			catalog.Put(key.name, Record(key.name))
+		} else if key.section == "constraint" {
+			r.Constraints.Put(key.name, declarations[0].table)
+		}
+	}
+	for _, section := range []string{"record", "component", "table"} {
+		for name, t := range shapes[section].All() {
+			l.fillShape(t, section, l.declared[declarationKey{section, name}])
+		}
+	}
+	l.Follow = func(link *Link, v value.Value) {
+		if link.Kind != ToEntity {
+			r.Links = append(r.Links, Reference{link, v})
+		}
+	}
+	for _, check := range l.later {
+		check()
+	}
+	for key, declarations := range l.declared {
+		if key.section == "archetype" {
+			r.Archetypes.Put(key.name, l.archetype(key.name, declarations))
+		}
+	}
+}
+
+func (l *loader) archetype(name string, declarations []declaration) *Archetype {
+	a := &Archetype{Name: name, Origin: declarations[0].table}
+	for _, d := range declarations {
+		components, defaults := d.table.Get("components"), d.table.Get("defaults")
+		a.Unreadable = a.Unreadable || d.table.Kind() != value.Table || (components.Exists() && components.Kind() != value.List)
+		if doc := d.table.Get("description").Text(); doc != "" {
+			a.Doc = doc
+		}
+		for component := range components.Members() {
+			if component.Kind() == value.String {
+				l.part(a, component.Text(), func() diag.Diagnostic { return l.registry.UnknownComponent(component, false) })
+			}
+		}
+		if defaults.Kind() == value.Table {
+			for table := range defaults.Members() {
+				l.archetypeDefaults(a, table, d.layer == 0)
+			}
+		}
+	}
+	return a
+}
+
+func (l *loader) part(a *Archetype, component string, unknown func() diag.Diagnostic) *Part {
+	part := a.Part(component)
+	if t := l.registry.Components.Get(component); t == nil {
+		l.Found.Add(unknown())
+		a.Unreadable = true
+	} else if part == nil {
+		part = &Part{Component: t}
+		a.Parts = append(a.Parts, part)
+	}
+	return part
+}
+
+func (l *loader) archetypeDefaults(a *Archetype, table value.Value, builtin bool) {
+	listed := a.Part(table.Key()) != nil
+	if !listed && a.Unreadable {
+		return
+	}
+	part := l.part(a, table.Key(), func() diag.Diagnostic { return l.registry.UnknownComponent(table, true) })
+	if part == nil {
+		return
+	}
+	if !listed {
+		l.Found.Add(table.KeyErrorf(diag.UnlistedComponent, "%s has defaults for %s, which is not among its components", a.Name, table.Key()).
+			WithHint("add it to components; entities get it either way").As(diag.Warning))
+	}
+	before := len(l.Found)
+	l.CheckPart(table, part.Component)
+	if builtin && len(l.Found) > before {
+		// The project has replaced the component that these were written for.
+		l.Found = l.Found[:before]
+		return
+	}
+	part.Defaults = slices.Insert(part.Defaults, 0, table)
+}

@@ -1,0 +1,119 @@
+package schema
+
+import (
+	"slices"
+
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/value"
+)
+
+// fillShape reads the declarations of a component, scene table or record into t.
+func (l *loader) fillShape(t *Type, section string, declarations []declaration) {
+	t.Origin = declarations[0].table
+	format, readable := formats().shape, true
+	if section == "record" {
+		format = formats().record
+	}
+	var tag, id value.Value
+	var variants []value.Value
+	for _, d := range declarations {
+		if readable = readable && d.table.Kind() == value.Table; !readable {
+			break
+		}
+		for member := range d.table.Members() {
+			if member.Key() != "fields" && member.Key() != "variants" && member.Get("type").Exists() {
+				l.Check(member, formats().field)
+				t.Add(l.field(t, member))
+			} else if l.CheckMember(member, format); member.Key() == "fields" {
+				l.addFields(t, member)
+			}
+		}
+		if doc := d.table.Get("description").Text(); doc != "" {
+			t.Doc = doc
+		}
+		tag, id = d.table.Get("tag").Or(tag), d.table.Get("id").Or(id)
+		variants = slices.AppendSeq(variants, d.table.Get("variants").Members())
+	}
+	if !readable || (len(t.Fields) == 0 && len(variants) == 0) {
+		t.Open()
+	} else if section == "record" {
+		l.identify(t, id)
+		l.addVariants(t, tag, variants)
+	}
+}
+
+func (l *loader) addFields(t *Type, fields value.Value) {
+	if fields.Kind() == value.Table {
+		for declaration := range fields.Members() {
+			t.Add(l.field(t, declaration))
+		}
+	}
+}
+
+func (l *loader) identify(t *Type, id value.Value) {
+	if t.Field("id") != nil {
+		t.ID = "id"
+	}
+	if id.Kind() == value.String {
+		if t.ID = id.Text(); t.ID != "" && t.Field(t.ID) == nil {
+			l.Found.Add(id.SuggestText(id.Errorf(diag.BadSchema, "%s has no field %s to be its id", t.Name, id.Brief()), t.Clone().FieldNames()))
+			t.ID = ""
+		}
+	}
+}
+
+func (l *loader) addVariants(t *Type, tag value.Value, declarations []value.Value) {
+	if len(declarations) == 0 {
+		if tag.Kind() == value.String {
+			l.Found.Add(tag.KeyErrorf(diag.BadSchema, "%s has a tag but no variants", t.Name).
+				WithHint("declare each as [record.%s.variants.NAME.fields]", t.Name))
+		}
+		return
+	}
+	var variants []*Type
+	for _, declaration := range declarations {
+		i := slices.IndexFunc(variants, func(v *Type) bool { return v.Name == declaration.Key() })
+		if i < 0 {
+			i, variants = len(variants), append(variants, Record(declaration.Key()))
+			variants[i].Doc, variants[i].Origin = declaration.Get("description").Text(), declaration
+		}
+		l.addFields(variants[i], declaration.Get("fields"))
+	}
+	name := tag.Text()
+	if name == "" {
+		name = "type"
+	}
+	t.Tagged(name, variants...)
+	l.checkDefault(t, t.Field(name))
+}
+
+const impliedRequiredHint = "add it; or let it be left out, with optional = true on the field or fields_optional = true in tenon.toml"
+
+func (l *loader) field(record *Type, declaration value.Value) *Field {
+	f := &Field{
+		Name: declaration.Key(), Doc: declaration.Get("description").Text(), Origin: declaration,
+		Type: l.fieldType(record.Name+"."+declaration.Key(), declaration), Default: declaration.Get("default"),
+	}
+	optional, required := declaration.Get("optional"), declaration.Get("required")
+	switch {
+	case optional.Bool() && required.Bool():
+		l.Found.Add(required.KeyErrorf(diag.BadSchema, "a field cannot be both optional and required").WithHint("remove one of them"))
+	case f.Default.Exists():
+	case required.Exists():
+		f.Required = required.Bool()
+	case !optional.Bool() && !l.options.FieldsOptional:
+		f.Required, f.RequiredHint = true, impliedRequiredHint
+	}
+	f.Nullable = !f.Required
+	l.checkDefault(record, f)
+	return f
+}
+
+// checkDefault reports a bad default once, and drops it so that it is not reported wherever it applies.
+func (l *loader) checkDefault(record *Type, f *Field) {
+	l.later = append(l.later, func() {
+		if f.Default.Exists() && !l.CheckField(f.Default, record, f) {
+			f.Default = value.Value{}
+		}
+	})
+}

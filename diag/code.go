@@ -3,7 +3,7 @@ package diag
 // Code is the stable name of a kind of finding.
 type Code string
 
-// The codes. Each has an example in docs/diagnostics.md, which a test runs.
+// The codes. Each has an example in the docs, which a test runs.
 const (
 	Syntax            Code = "syntax"
 	Limit             Code = "limit"
@@ -27,4 +27,11 @@ const (
 	DuplicateID       Code = "duplicate-id"
 	BadSchema         Code = "bad-schema"
 	UnlistedComponent Code = "unlisted-component"
+	UnknownReference  Code = "unknown-reference"
+	BadQuery          Code = "bad-query"
+	Constraint        Code = "constraint"
+	UnknownSpec       Code = "unknown-spec"
+	NoFiles           Code = "no-files"
+	ShaderMismatch    Code = "shader-mismatch"
+	FixCycle          Code = "fix-cycle"
 )

@@ -166,3 +166,21 @@ func compare(a, b *Diagnostic) int {
 func sameFault(a, b *Diagnostic) bool {
 	return compare(a, b) == 0 && (a.Path != "" || a.Message == b.Message)
 }
+
+// Failure is an error whose causes are diagnostics.
+type Failure struct {
+	Reason string
+	Found  List
+	// Setup is set if the faults are in a project's settings, so that no content was looked at.
+	Setup bool
+}
+
+// Error gives the reason and the first error.
+func (f *Failure) Error() string {
+	for _, d := range f.Found {
+		if d.Severity == Error {
+			return f.Reason + ": " + d.String()
+		}
+	}
+	return f.Reason
+}

@@ -217,6 +217,12 @@ func (f *Field) Defaults(data any) *Field {
 	return f
 }
 
+// OrNull lets null stand for leaving the field out.
+func (f *Field) OrNull() *Field {
+	f.Nullable = true
+	return f
+}
+
 // Describe sets the field's documentation.
 func (f *Field) Describe(doc string) *Field {
 	f.Doc = doc

@@ -2,14 +2,13 @@ package schema
 
 import (
 	_ "embed"
-	"fmt"
 	"io/fs"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/value"
 )
@@ -28,8 +27,8 @@ type LoadOptions struct {
 }
 
 // Load reads folders of TOML schemas. Faults in them come back as diagnostics,
-// with a Registry of all that could be read. The error is for a missing folder.
-func Load(fsys fs.FS, options LoadOptions) (*Registry, diag.List, error) {
+// with a Registry of all that could be read.
+func Load(fsys fs.FS, options LoadOptions) (*Registry, diag.List) {
 	l := &loader{fsys: fsys, options: options, registry: new(Registry), declared: map[declarationKey][]declaration{}, typeOptions: typeOptions()}
 	if !options.NoBuiltins {
 		root, _, _ := new(syntax.Reader).Parse(&diag.Source{Text: builtinText}, syntax.TOML)
@@ -38,13 +37,13 @@ func Load(fsys fs.FS, options LoadOptions) (*Registry, diag.List, error) {
 	for _, dir := range options.Dirs {
 		entries, err := fs.ReadDir(fsys, dir)
 		if err != nil {
-			return nil, nil, fmt.Errorf("cannot read the schema folder: %w", err)
+			l.Found.Add(syntax.Unreadable(dir, err))
 		}
 		l.layer++
 		l.readFolder(dir, entries, true)
 	}
 	l.build()
-	return l.registry, l.Found.Sorted(), nil
+	return l.registry, l.Found.Sorted()
 }
 
 type loader struct {
@@ -74,7 +73,7 @@ var Folders = []string{"components", "archetypes", "scene", "constraints", "reco
 
 func (l *loader) readFolder(dir string, entries []fs.DirEntry, top bool) {
 	for _, entry := range entries {
-		name := path.Join(dir, entry.Name())
+		name := fspath.Join(l.fsys, dir, entry.Name())
 		switch lower := strings.ToLower(entry.Name()); {
 		case strings.HasPrefix(lower, "."):
 		case !entry.IsDir() && strings.HasSuffix(lower, ".toml"):

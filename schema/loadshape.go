@@ -36,7 +36,8 @@ func (l *loader) fillShape(t *Type, section string, declarations []declaration) 
 	}
 	if !readable || (len(t.Fields) == 0 && len(variants) == 0) {
 		t.Open()
-	} else if section == "record" {
+	}
+	if readable && section == "record" {
 		l.identify(t, id)
 		l.addVariants(t, tag, variants)
 	}
@@ -55,7 +56,7 @@ func (l *loader) identify(t *Type, id value.Value) {
 		t.ID = "id"
 	}
 	if id.Kind() == value.String {
-		if t.ID = id.Text(); t.ID != "" && t.Field(t.ID) == nil {
+		if t.ID, t.Anonymous = id.Text(), id.Text() == ""; t.ID != "" && t.Field(t.ID) == nil {
 			l.Found.Add(id.SuggestText(id.Errorf(diag.BadSchema, "%s has no field %s to be its id", t.Name, id.Brief()), t.Clone().FieldNames()))
 			t.ID = ""
 		}

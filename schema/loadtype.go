@@ -26,6 +26,9 @@ var typeNames = map[string]func() *Type{
 	"ref":        func() *Type { return newType(KindString, "ref") },
 }
 
+// IsTypeName reports whether a name is taken by a built-in type, so that no field could name a record by it.
+func IsTypeName(name string) bool { return typeNames[name] != nil }
+
 func transformType() *Type {
 	return Record("transform",
 		Optional("position", Vector(3)).Defaults([]int{0, 0, 0}),
@@ -170,6 +173,11 @@ func (l *loader) pattern(t *Type, _ string, v value.Value) {
 func (l *loader) target(t *Type, _ string, v value.Value) {
 	t.Link = &Link{ToRecord, v.Text()}
 	l.registry.Targets = append(l.registry.Targets, v)
+	l.later = append(l.later, func() {
+		if record := l.registry.Records.Get(v.Text()); record != nil && record.ID != "" && record.Field(record.ID).Type.Kind == KindInt {
+			t.Kind, t.Bits = KindInt, 64
+		}
+	})
 }
 
 func (l *loader) unique(t *Type, _ string, v value.Value) {

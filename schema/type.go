@@ -77,6 +77,8 @@ type Type struct {
 	Unknown diag.Severity
 	// ID names the field that identifies a record, if one does.
 	ID string
+	// Anonymous records have no id, not even their key in a map.
+	Anonymous bool
 
 	// Variants are the alternatives of a union or tagged union.
 	Variants []*Type

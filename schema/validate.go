@@ -184,6 +184,8 @@ func (c *Validator) number(v value.Value, t, bounds *Type) {
 	case t.Bits == 32 && t.Kind == KindInt && int64(int32(v.Int())) != v.Int(),
 		t.Bits == 32 && math.IsInf(float64(float32(f)), 0):
 		c.fail(Overflow, v, t)
+	case t.Link != nil && c.Follow != nil:
+		c.Follow(t.Link, v)
 	}
 }
 

@@ -104,6 +104,14 @@ func (d *Doc) Root() Value {
 	return Value{d, 0}
 }
 
+// Value returns the value that has the ID, if there is one.
+func (d *Doc) Value(id int) Value {
+	if d == nil || id < 0 || id >= len(d.nodes) {
+		return Value{}
+	}
+	return Value{d, int32(id)}
+}
+
 // Clone returns a Doc whose texts can be replaced without touching d.
 func (d *Doc) Clone() *Doc {
 	return &Doc{
@@ -246,14 +254,22 @@ func (v Value) Mention(span diag.Span) {
 }
 
 // Set makes v a deep copy of from, which may belong to any Doc.
-func (v Value) Set(from Value) Value {
+func (v Value) Set(from Value) Value { return v.copy(from, false) }
+
+// SetSpelt is Set that also keeps how numbers were typed, for [Value.Spelt]. v's Doc must have no source.
+func (v Value) SetSpelt(from Value) Value { return v.copy(from, true) }
+
+func (v Value) copy(from Value, spelt bool) Value {
+	if spelt && from.IsNumber() {
+		v.doc.nodes[v.id].span = v.doc.keep(from.Raw())
+	}
 	switch kind := from.Kind(); kind {
 	case String, Time, Host:
 		return v.SetText(kind, from.Text())
 	case List, Table:
 		v.SetKind(kind)
 		for member := range from.Members() {
-			v.Add(member.Key()).Set(member)
+			v.Add(member.Key()).copy(member, spelt)
 		}
 		return v
 	case Absent:

@@ -15,7 +15,15 @@ import (
 func (v Value) String() string { return string(v.AppendTOML(nil)) }
 
 // AppendTOML appends what String returns.
-func (v Value) AppendTOML(out []byte) []byte {
+func (v Value) AppendTOML(out []byte) []byte { return v.appendTOML(out, false) }
+
+// Spelt is String with each number as it was typed, for a value that was read from TOML or JSON.
+func (v Value) Spelt() string { return string(v.appendTOML(nil, true)) }
+
+func (v Value) appendTOML(out []byte, spelt bool) []byte {
+	if spelt && v.IsNumber() && v.Raw() != "" {
+		return append(out, v.Raw()...)
+	}
 	switch v.Kind() {
 	case Bool:
 		return strconv.AppendBool(out, v.Bool())
@@ -32,13 +40,13 @@ func (v Value) AppendTOML(out []byte) []byte {
 	case Unknown:
 		return append(out, "<unknown>"...)
 	case List, Table:
-		return v.appendTOMLMembers(out)
+		return v.appendTOMLMembers(out, spelt)
 	default:
 		return append(out, "null"...)
 	}
 }
 
-func (v Value) appendTOMLMembers(out []byte) []byte {
+func (v Value) appendTOMLMembers(out []byte, spelt bool) []byte {
 	opening, closing := "[", "]"
 	if v.Kind() == Table {
 		if opening, closing = "{ ", " }"; v.Len() == 0 {
@@ -53,7 +61,7 @@ func (v Value) appendTOMLMembers(out []byte) []byte {
 		if v.Kind() == Table {
 			out = append(AppendKey(out, member.Key()), " = "...)
 		}
-		out = member.AppendTOML(out)
+		out = member.appendTOML(out, spelt)
 	}
 	return append(out, closing...)
 }
@@ -155,6 +163,8 @@ type Layout struct {
 	Newline string
 	// Indent is added for each level.
 	Indent string
+	// Spelt keeps each number as it was typed, where JSON allows that spelling.
+	Spelt bool
 }
 
 // NotJSONError reports a value that JSON cannot hold, such as nan or a function.
@@ -174,7 +184,7 @@ func (v Value) AppendJSON(out []byte, layout Layout) ([]byte, error) {
 	case kind == Host || kind == Unknown || (kind == Float && !v.IsFinite()):
 		return out, &NotJSONError{v}
 	default:
-		return v.AppendTOML(out), nil
+		return v.appendTOML(out, layout.Spelt && jsontext.Value(v.Raw()).IsValid()), nil
 	}
 }
 
@@ -183,10 +193,10 @@ func (v Value) appendJSONMembers(out []byte, outer Layout) (_ []byte, err error)
 	if v.Kind() == List {
 		brackets = "[]"
 		if first := v.First().Kind(); first != List && first != Table {
-			outer = Layout{}
+			outer = Layout{Spelt: outer.Spelt}
 		}
 	}
-	inner := Layout{outer.Newline + outer.Indent, outer.Indent}
+	inner := Layout{outer.Newline + outer.Indent, outer.Indent, outer.Spelt}
 	out = append(out, brackets[0])
 	for member := range v.Members() {
 		if member.Index() > 0 {

@@ -27,9 +27,17 @@ func (v Value) SuggestKey(d diag.Diagnostic, names *diag.Names) diag.Diagnostic 
 	if meant == "" {
 		return d
 	}
+	if d = v.Propose(d, meant); d.Fix != nil && d.Fix.Safe {
+		d.Fix.Safe = names.OnlyCaseDiffers(v.Key())
+	}
+	return d
+}
+
+// Propose is SuggestKey for a key that the caller has picked.
+func (v Value) Propose(d diag.Diagnostic, meant string) diag.Diagnostic {
 	d.Hint = DidYouMean(meant)
 	if v.KeySpan().End > 0 && !v.Parent().Get(meant).Exists() {
-		safe := strings.EqualFold(meant, v.Key()) && names.OnlyCaseDiffers(v.Key()) && !v.hasCaseTwin()
+		safe := strings.EqualFold(meant, v.Key()) && !v.hasCaseTwin()
 		d.Fix = &diag.Fix{Title: "Rename to " + Quote(meant), Safe: safe, Edits: v.Rekey(meant)}
 	}
 	return d

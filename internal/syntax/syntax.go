@@ -7,8 +7,11 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"path"
 	"slices"
+	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -68,6 +71,18 @@ func (r *Reader) Parse(source *diag.Source, format Format) (root value.Value, fo
 	return r.doc.Root(), found, ok
 }
 
+// ParseBytes is Read for a file's bytes.
+func (r *Reader) ParseBytes(name string, raw []byte, format Format) (root value.Value, found diag.List, ok bool) {
+	source, err := r.Decode(name, raw)
+	if err != nil {
+		return value.Value{}, diag.List{Unreadable(name, err)}, false
+	}
+	return r.Parse(source, format)
+}
+
+// Raw returns the last file that was read, as it is stored.
+func (r *Reader) Raw() []byte { return r.raw.Bytes() }
+
 var errTooLarge = errors.New("file too large")
 
 // Source reads a file as UTF-8, or as the encoding that its byte-order mark names.
@@ -89,16 +104,38 @@ func (r *Reader) Source(fsys fs.FS, name string) (*diag.Source, error) {
 	if _, err := r.raw.ReadFrom(io.LimitReader(file, MaxFileSize+1)); err != nil {
 		return nil, err
 	}
-	if r.raw.Len() > MaxFileSize {
-		return nil, errTooLarge
-	}
 	return r.Decode(name, r.raw.Bytes())
 }
 
 // Decode is Source for bytes that are already in memory.
 func (r *Reader) Decode(name string, raw []byte) (_ *diag.Source, err error) {
+	if len(raw) > MaxFileSize {
+		return nil, errTooLarge
+	}
 	r.text, _, err = transform.Append(unicode.BOMOverride(transform.Nop), slices.Grow(r.text[:0], len(raw)+1), raw)
 	return &diag.Source{Name: name, Text: r.text}, err
+}
+
+// Encode returns text as it is to be saved over raw: with the same byte-order mark, and in the same encoding.
+func Encode(text, raw []byte) ([]byte, error) {
+	for mark, encoding := range map[string]encoding.Encoding{
+		"\xEF\xBB\xBF": unicode.UTF8BOM,
+		"\xFF\xFE":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"\xFE\xFF":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		if bytes.HasPrefix(raw, []byte(mark)) {
+			return encoding.NewEncoder().Bytes(text)
+		}
+	}
+	return text, nil
+}
+
+// FormatOf returns the format of a data file, by its name.
+func FormatOf(name string) Format {
+	if strings.EqualFold(path.Ext(name), ".toml") {
+		return TOML
+	}
+	return CommentedJSON
 }
 
 // Unreadable reports a file or folder that could not be read.

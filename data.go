@@ -1,0 +1,68 @@
+package tenon
+
+import (
+	"slices"
+
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/data"
+	"github.com/tenon/tenon/internal/link"
+	"github.com/tenon/tenon/internal/syntax"
+	"github.com/tenon/tenon/schema"
+	"github.com/tenon/tenon/value"
+)
+
+// spec returns the record, Lua spec or component of that name, or nil.
+func (r *run) spec(name string) *schema.Type {
+	registry := r.loaded().registry
+	if t := registry.Records.Get(name); t != nil {
+		return t
+	}
+	if t := r.lua.spec(name); t != nil {
+		return t
+	}
+	return registry.Components.Get(name)
+}
+
+func (r *run) unknownSpec(name value.Value) diag.Diagnostic {
+	known := append(r.lua.specNames(), vfxSpec)
+	for _, catalog := range []*schema.Catalog[*schema.Type]{&r.loaded().registry.Records, &r.loaded().registry.Components} {
+		for name := range catalog.All() {
+			known = append(known, name)
+		}
+	}
+	d := name.Errorf(diag.UnknownSpec, "there is no record or Lua spec %s", name.Brief()).
+		WithHint("declare it in schemas/records/ as [record.%s]; tenon schema infer can draft it", value.AppendKey(nil, name.Text()))
+	return name.SuggestText(d, diag.NewNames(known))
+}
+
+// checkSpecs reports each [[data]] table that is in use and names no spec.
+func (r *run) checkSpecs() {
+	for _, table := range r.config.Data {
+		inUse := slices.ContainsFunc(r.files, func(file content) bool { return file.data == table && file.kind == kindData })
+		if inUse && r.spec(table.Spec.Text()) == nil {
+			r.found.Add(r.unknownSpec(table.Spec))
+		}
+	}
+}
+
+func (r *run) checkData(reader *syntax.Reader, file content) (out result) {
+	name, format := file.data.Spec.Text(), syntax.FormatOf(file.name)
+	root, found, ok := reader.Read(r.fsys, file.name, format)
+	spec := r.spec(name)
+	if !ok || spec == nil {
+		return result{found: found, incomplete: name}
+	}
+	doc := r.reread(file.name, format)
+	validator := schema.Validator{Found: found, Follow: r.follower(&out, doc)}
+	records := data.Find(root, spec, file.data)
+	if r.exporting {
+		out.resolved = new(value.Doc).New().SetKind(value.List)
+	}
+	if !records.Check(&validator, func(id value.Value) { out.defines = append(out.defines, link.Mentioned(name, id, doc)) }) {
+		out.incomplete = name
+	}
+	if out.found = append(out.found, validator.Found...); r.exporting {
+		records.ResolveInto(out.resolved)
+	}
+	return out
+}

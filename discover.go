@@ -1,0 +1,258 @@
+package tenon
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/config"
+	"github.com/tenon/tenon/internal/fspath"
+	"github.com/tenon/tenon/internal/syntax"
+	"github.com/tenon/tenon/scene"
+	"github.com/tenon/tenon/vfx"
+)
+
+// kind is a sort of content.
+type kind uint8
+
+const (
+	kindNone kind = iota
+	kindSchema
+	kindScene
+	kindPrefab
+	kindVFX
+	kindData
+	kindLua
+	// kindPackage is a component.json or a zip.
+	kindPackage
+)
+
+const manifestName = "component.json"
+
+// content is a file to check.
+type content struct {
+	name string
+	kind kind
+	// data is the [[data]] table that names the file, for kindData.
+	data *config.Data
+}
+
+// finder lists the content under some paths of one project.
+type finder struct {
+	*Project
+	files []content
+	// whole is set if the project's root is among the paths.
+	whole bool
+	// nested are the roots of other projects, which have their own settings.
+	nested []string
+	found  diag.List
+	// matched holds the patterns of tenon.toml that have named a file.
+	matched map[*config.Pattern]bool
+	// folders are those that were entered, and links the links to folders that may yet be.
+	folders []string
+	links   []folderLink
+}
+
+type folderLink struct{ name, fromRoot string }
+
+func (p *Project) newFinder() *finder {
+	return &finder{Project: p, matched: map[*config.Pattern]bool{}}
+}
+
+// ErrNothingToCheck is the error for a path that holds no content.
+var ErrNothingToCheck = errors.New("nothing to check")
+
+func nothingIn(dir string) error {
+	return fmt.Errorf("%w in %s: it has no schemas, *%s, *%s, *%s or %s, and no file that %s names",
+		ErrNothingToCheck, dir, scene.Suffix, scene.PrefabSuffix, vfx.Suffix, manifestName, config.TenonFile)
+}
+
+// add lists what a path names or holds.
+func (f *finder) add(name string) error {
+	info, err := fs.Stat(f.fsys, name)
+	if err != nil {
+		return unreadable(name, err)
+	}
+	before := len(f.files) + len(f.nested) + f.found.Count(diag.Error)
+	fromRoot := fspath.Rel(f.fsys, f.options.Root, name)
+	if info.IsDir() {
+		f.folder(name, fromRoot, true)
+		f.followLinks()
+	} else if info.Mode().IsRegular() {
+		f.file(name, fromRoot, true)
+	}
+	switch {
+	case len(f.files)+len(f.nested)+f.found.Count(diag.Error) > before:
+		return nil
+	case info.IsDir():
+		return nothingIn(name)
+	default:
+		return fmt.Errorf("%w in %s: give it a name that ends in %s, %s or %s, or list it under [[data]] in %s",
+			ErrNothingToCheck, name, scene.Suffix, scene.PrefabSuffix, vfx.Suffix, config.TenonFile)
+	}
+}
+
+func (f *finder) folder(dir, fromRoot string, named bool) {
+	entries, err := fs.ReadDir(f.fsys, dir)
+	if err != nil {
+		f.found.Add(syntax.Unreadable(dir, err))
+	}
+	if !named && f.isOtherProject(dir, entries) {
+		f.nested = append(f.nested, dir)
+		return
+	}
+	f.folders = append(f.folders, dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
+			continue
+		}
+		name := fspath.Join(f.fsys, dir, entry.Name())
+		inner := name
+		if fromRoot != dir || f.options.Root != "." {
+			inner = path.Join(fromRoot, entry.Name())
+		}
+		switch {
+		case f.config.Exclude.Excludes(inner):
+		case entry.IsDir():
+			f.folder(name, inner, false)
+		case entry.Type().IsRegular():
+			f.file(name, inner, false)
+		case entry.Type()&fs.ModeSymlink != 0:
+			f.link(name, inner)
+		}
+	}
+}
+
+// isOtherProject gives the answer that looking for the root from inside the folder would.
+func (f *finder) isOtherProject(dir string, entries []fs.DirEntry) bool {
+	has := func(name string) bool {
+		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		return found
+	}
+	return has(config.TenonFile) || has(config.FlintFile) ||
+		(has(config.DefaultSchemas) && len(f.options.Schemas) == 0 && config.FindRoot(f.fsys, dir) == dir)
+}
+
+func (f *finder) link(name, fromRoot string) {
+	switch info, err := fs.Stat(f.fsys, name); {
+	case err != nil && errors.Is(err, syscall.ELOOP):
+		f.found.Add(loop(name))
+	case err != nil || info.Mode().IsRegular():
+		f.file(name, fromRoot, false)
+	// Only on a real disk can a folder be known again under another name.
+	case info.IsDir() && os.SameFile(info, info):
+		f.links = append(f.links, folderLink{name, fromRoot})
+	}
+}
+
+func loop(name string) diag.Diagnostic {
+	return diag.Errorf(diag.SymlinkLoop, diag.InFile(name), "this link leads back to itself, and is not followed").
+		WithHint("remove it, or list it under exclude in %s", config.TenonFile).As(diag.Warning)
+}
+
+// followLinks enters linked folders last, so that each file is checked once and under its own name.
+func (f *finder) followLinks() {
+	for len(f.links) > 0 {
+		link := f.links[0]
+		f.links = f.links[1:]
+		same := func(dir string) bool { return fspath.Same(f.fsys, dir, link.name) }
+		var above []string
+		for dir, more := fspath.Parent(f.fsys, link.name); more; dir, more = fspath.Parent(f.fsys, dir) {
+			above = append(above, dir)
+		}
+		if slices.ContainsFunc(above, same) {
+			f.found.Add(loop(link.name))
+		} else if !slices.ContainsFunc(f.folders, same) {
+			f.folder(link.name, link.fromRoot, false)
+		}
+	}
+}
+
+// file lists a file if it is content. One that was named on its own need not be known to tenon.toml.
+func (f *finder) file(name, fromRoot string, named bool) {
+	c := content{name: name}
+	base := strings.ToLower(path.Base(name))
+	switch ext := path.Ext(base); {
+	case strings.HasSuffix(base, scene.Suffix):
+		c.kind = kindScene
+	case strings.HasSuffix(base, scene.PrefabSuffix):
+		c.kind = kindPrefab
+	case strings.HasSuffix(base, vfx.Suffix):
+		f.dataFor(fromRoot, ext)
+		c.kind = kindVFX
+	case base == manifestName || (named && ext == ".zip"):
+		c.kind = kindPackage
+	case ext == ".lua":
+		if f.match(f.config.Lua, fromRoot, true) || named || (f.options.Preset != "" && len(f.config.Lua) == 0) {
+			c.kind = kindLua
+		}
+	case base == config.TenonFile || base == config.FlintFile:
+		if named {
+			c.kind = kindSchema
+		}
+	case ext == ".toml" && f.isSchema(name):
+		c.kind = kindSchema
+	default:
+		if c.data = f.dataFor(fromRoot, ext); c.data != nil {
+			c.kind = kindData
+		}
+	}
+	if c.data != nil && c.data.Spec.Text() == vfxSpec {
+		c.kind = kindVFX
+	}
+	if c.kind != kindNone {
+		f.files = append(f.files, c)
+	}
+}
+
+func (f *finder) isSchema(name string) bool {
+	return slices.ContainsFunc(f.schemaDirs, func(dir string) bool { return fspath.Within(f.fsys, dir, name) }) &&
+		slices.Contains(f.loaded().registry.Files, name)
+}
+
+// dataFor returns the first [[data]] table that names a file.
+func (f *finder) dataFor(fromRoot, ext string) (first *config.Data) {
+	for _, data := range f.config.Data {
+		if f.match(data.Files, fromRoot, ext == ".json" || ext == ".jsonc" || ext == ".toml") && first == nil {
+			first = data
+		}
+	}
+	return first
+}
+
+// match reports whether a pattern names the file or, if it has a usual extension, its folder.
+func (f *finder) match(patterns config.Patterns, fromRoot string, usual bool) (matched bool) {
+	for _, pattern := range patterns {
+		if pattern.Matches(fromRoot) || (usual && pattern.Holds(fromRoot)) {
+			f.matched[pattern], matched = true, true
+		}
+	}
+	return matched
+}
+
+// unmatched reports the patterns that name no file, once the whole project is listed.
+func (f *finder) unmatched() (found diag.List) {
+	patterns := slices.Clone(f.config.Lua)
+	for _, data := range f.config.Data {
+		patterns = append(patterns, data.Files...)
+	}
+	for _, pattern := range patterns {
+		if !f.matched[pattern] {
+			found.Add(pattern.Origin.Errorf(diag.NoFiles, "%s matches no file", pattern.Origin.Brief()).
+				WithHint("patterns start from the folder of %s; ** stands for any folders", config.TenonFile).As(diag.Warning))
+		}
+	}
+	return found
+}
+
+// sorted returns the files in order, each once.
+func (f *finder) sorted() []content {
+	slices.SortFunc(f.files, func(a, b content) int { return strings.Compare(a.name, b.name) })
+	return slices.Compact(f.files)
+}

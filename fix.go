@@ -1,0 +1,189 @@
+package tenon
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/syntax"
+	"github.com/tenon/tenon/internal/syntax/splice"
+)
+
+// Change is a file's bytes before and after. Nothing here writes it.
+type Change struct {
+	Name          string
+	Before, After []byte
+}
+
+const (
+	// Fixes that leave a file no better off this many times are going round in a cycle.
+	mostStalls = 32
+	// So are fixes that make a file grow by more than this factor and this many bytes.
+	mostGrowthFactor, mostGrowthBytes = 16, 1 << 20
+	// The rules that still fix in the last so many rounds before that are the cycle.
+	cycleRounds = 8
+)
+
+// Fix is [Check] after the safe fixes: corrections of letter case, and the
+// constraints' own. They repeat until nothing changes. The Report is of the
+// content as the changes leave it. Fixes that form a cycle are left out, and reported.
+func Fix(ctx context.Context, fsys fs.FS, options Options, paths ...string) (*Report, []Change, error) {
+	edited := &overlay{FS: fsys, files: map[string][]byte{}}
+	fixers := map[string]*fixer{}
+	for {
+		report, err := Check(ctx, edited, options, paths...)
+		if err != nil {
+			return nil, nil, err
+		}
+		// What a mod prints is wanted once.
+		options.LuaOutput = nil
+		changed := false
+		for found := range byFile(report.Diagnostics) {
+			name := found[0].File
+			if fixers[name] == nil && slices.ContainsFunc(found, hasSafeFix) {
+				fixers[name] = newFixer(fsys, name)
+			}
+			if f := fixers[name]; f != nil && f.round(found) {
+				edited.files[name], changed = f.text, true
+			}
+		}
+		if !changed {
+			return finishFixes(report, fixers)
+		}
+	}
+}
+
+func hasSafeFix(d diag.Diagnostic) bool { return d.Fix != nil && d.Fix.Safe }
+
+func byFile(sorted diag.List) func(yield func(diag.List) bool) {
+	return func(yield func(diag.List) bool) {
+		for start, end := 0, 0; start < len(sorted); start = end {
+			for end < len(sorted) && sorted[end].File == sorted[start].File {
+				end++
+			}
+			if !yield(sorted[start:end]) {
+				return
+			}
+		}
+	}
+}
+
+func finishFixes(report *Report, fixers map[string]*fixer) (*Report, []Change, error) {
+	var changes []Change
+	for _, name := range slices.Sorted(maps.Keys(fixers)) {
+		f := fixers[name]
+		if len(f.cycling) > 0 {
+			report.Diagnostics.Add(diag.Errorf(diag.FixCycle, diag.InFile(name), "these constraints' fixes never settle, and were not applied: %s",
+				strings.Join(slices.Sorted(maps.Keys(f.cycling)), ", ")).WithHint("they undo, or set off, each other; change one of them"))
+		}
+		if !bytes.Equal(f.text, f.original) {
+			after, err := syntax.Encode(f.text, f.raw)
+			if err != nil {
+				return nil, nil, err
+			}
+			changes = append(changes, Change{name, f.raw, after})
+		}
+	}
+	report.Diagnostics = report.Diagnostics.Sorted()
+	return report, changes, nil
+}
+
+// fixer applies the fixes of one file, round by round.
+type fixer struct {
+	name string
+	// raw is the file as it is stored, and original its text. Both are nil for what is not a file of its own, such as a zip's entry.
+	raw, original, text []byte
+	// last is how many findings the last round had, and stalls how often a round has not lowered that.
+	last, stalls int
+	// rounds holds the rules that each round fixed by.
+	rounds  [][]string
+	cycling map[string]bool
+}
+
+func newFixer(fsys fs.FS, name string) *fixer {
+	f := &fixer{name: name, cycling: map[string]bool{}}
+	reader := new(syntax.Reader)
+	if source, err := reader.Source(fsys, name); err == nil {
+		f.raw, f.original, f.text = reader.Raw(), source.Text, source.Text
+	}
+	return f
+}
+
+// round applies the fixes that do not get in each other's way, and reports whether the text changed.
+func (f *fixer) round(found diag.List) bool {
+	fixes := f.compatible(found)
+	if len(fixes) == 0 || f.raw == nil {
+		return false
+	}
+	if len(found) >= f.last {
+		f.stalls++
+	}
+	f.last = len(found)
+	if f.stalls > mostStalls || len(f.text) > mostGrowthFactor*len(f.original)+mostGrowthBytes {
+		for _, rule := range slices.Concat(f.rounds[max(0, len(f.rounds)-cycleRounds):]...) {
+			f.cycling[rule] = true
+		}
+		f.text, f.stalls, f.rounds = f.original, 0, nil
+		return true
+	}
+	// Two fixes can each be right and still both add the same table. Fewer are tried until they fit.
+	for ; len(fixes) > 0; fixes = fixes[:len(fixes)/2] {
+		var edits []diag.Edit
+		var rules []string
+		for _, d := range fixes {
+			edits, rules = append(edits, d.Fix.Edits...), append(rules, ruleOf(d))
+		}
+		slices.SortFunc(edits, func(a, b diag.Edit) int { return a.Span.Start - b.Span.Start })
+		if text := splice.Text(f.text, edits); f.parses(text) {
+			f.text, f.rounds = text, append(f.rounds, rules)
+			return true
+		}
+	}
+	return false
+}
+
+func ruleOf(d *diag.Diagnostic) string { return cmp.Or(d.Rule, string(d.Code)) }
+
+func (f *fixer) parses(text []byte) bool {
+	if strings.EqualFold(path.Ext(f.name), ".lua") {
+		return true // Only names are respelt there.
+	}
+	_, _, ok := new(syntax.Reader).Parse(&diag.Source{Text: text}, syntax.FormatOf(f.name))
+	return ok
+}
+
+// compatible returns safe fixes whose edits lie apart. Corrections of case go
+// first and alone, since a constraint may hold once a name is spelt right.
+func (f *fixer) compatible(found diag.List) (fixes []*diag.Diagnostic) {
+	taken := make([]bool, len(f.text)+1)
+	for _, byConstraint := range []bool{false, true} {
+		for i := range found {
+			d := &found[i]
+			if !hasSafeFix(*d) || f.cycling[ruleOf(d)] || (d.Code == diag.Constraint) != byConstraint {
+				continue
+			}
+			clashes := slices.ContainsFunc(d.Fix.Edits, func(edit diag.Edit) bool {
+				return edit.Span.End >= len(taken) || slices.Contains(taken[edit.Span.Start:max(edit.Span.End, edit.Span.Start+1)], true)
+			})
+			if clashes {
+				continue
+			}
+			for _, edit := range d.Fix.Edits {
+				for at := edit.Span.Start; at == edit.Span.Start || at < edit.Span.End; at++ {
+					taken[at] = true
+				}
+			}
+			fixes = append(fixes, d)
+		}
+		if len(fixes) > 0 {
+			break
+		}
+	}
+	return fixes
+}

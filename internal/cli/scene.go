@@ -1,0 +1,195 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tenon/tenon"
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/disk"
+	"github.com/tenon/tenon/internal/report"
+	"github.com/tenon/tenon/scene"
+	"github.com/tenon/tenon/value"
+)
+
+func (a *app) sceneCommand() *cobra.Command {
+	return group("scene", "Create, list and describe scenes", a.sceneCreateCommand(), a.sceneListCommand(), a.sceneInfoCommand())
+}
+
+// sceneFlag adds --scene, and the flag for the schemas that it is read by.
+func (a *app) sceneFlag(cmd *cobra.Command) *string {
+	a.schemasFlag(cmd)
+	file := cmd.Flags().String("scene", "", "the scene's `file`; it may be left out in a project with one scene")
+	cobra.CheckErr(cmd.MarkFlagFilename("scene", "toml"))
+	return file
+}
+
+// openScene returns the name of the scene that a command is for, and its project.
+func (a *app) openScene(file string) (p *tenon.Project, name string, err error) {
+	if p, err = a.project(cmp.Or(file, ".")); err != nil {
+		return nil, "", err
+	}
+	if _, found := p.Schemas(); found.HasErrors() {
+		fmt.Fprintf(a.stderr, "note: the schemas have %s; see tenon check\n", report.Count(found.Count(diag.Error), "error"))
+	}
+	if file != "" {
+		return p, a.fsys.Name(file), nil
+	}
+	names, err := p.SceneFiles()
+	switch {
+	case err != nil:
+		return nil, "", err
+	case len(names) == 0:
+		return nil, "", errors.New("this project has no scene; make one with tenon scene create")
+	case len(names) > 1:
+		return nil, "", fmt.Errorf("say which scene with --scene: %s", diag.Join(names, ", "))
+	}
+	return p, names[0], nil
+}
+
+func (a *app) loadScene(file string) (*scene.Scene, error) {
+	p, name, err := a.openScene(file)
+	if err != nil {
+		return nil, err
+	}
+	s, err := p.LoadScene(name)
+	return s, blameContent(err)
+}
+
+func (a *app) sceneCreateCommand() *cobra.Command {
+	var name, description, file string
+	cmd := &cobra.Command{
+		Use: "create FILE", Short: "Create an empty scene", Args: arguments(0, 1),
+		Example: `  tenon scene create scenes/crypt.scene.toml --name "The Crypt"`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if file = append(args, file)[0]; file == "" {
+				return usageError(cmd, errors.New("say which file to create"))
+			}
+			// A check would pass over a scene with any other ending.
+			if file = a.fsys.Name(file); !strings.HasSuffix(strings.ToLower(file), scene.Suffix) {
+				file = strings.TrimSuffix(strings.TrimSuffix(file, ".toml"), ".scene") + scene.Suffix
+			}
+			text := fmt.Sprintf("[scene]\nname = %s\n", value.Of(cmp.Or(name, path.Base(file[:len(file)-len(scene.Suffix)]))))
+			if description != "" {
+				text += fmt.Sprintf("description = %s\n", value.Of(description))
+			}
+			if err := disk.Write(disk.Change{Name: file, After: []byte(text)}); err != nil {
+				return err
+			}
+			a.say("created %s", file)
+			return nil
+		},
+	}
+	a.schemasFlag(cmd)
+	cmd.Flags().StringVar(&name, "name", "", "the scene's `name`; by default, the file's")
+	cmd.Flags().StringVar(&description, "description", "", "a `line` about the scene")
+	cmd.Flags().StringVar(&file, "scene", "", "the `file`, in place of the argument")
+	return cmd
+}
+
+type sceneSummary struct {
+	File        string `json:"file"`
+	Name        string `json:"name"`
+	Version     string `json:"version,omitempty"`
+	Description string `json:"description,omitempty"`
+	Entities    int    `json:"entities"`
+	// Prefabs, Archetypes and Components count the uses of each.
+	Prefabs    map[string]int `json:"prefabs"`
+	Archetypes map[string]int `json:"archetypes"`
+	Components map[string]int `json:"components"`
+}
+
+// summarise copies what it keeps, since the scene's memory may be reused.
+func summarise(s *scene.Scene) sceneSummary {
+	header := func(key string) string { return strings.Clone(s.Root.Get("scene").Get(key).Text()) }
+	summary := sceneSummary{s.File(), header("name"), header("version"), header("description"), len(s.Entities), map[string]int{}, map[string]int{}, map[string]int{}}
+	count := func(counts map[string]int, name string) {
+		if name != "" {
+			counts[strings.Clone(name)]++
+		}
+	}
+	for instance := range s.Root.Get("prefabs").Members() {
+		count(summary.Prefabs, instance.Get("template").Text())
+	}
+	for _, e := range s.Entities {
+		count(summary.Archetypes, e.Archetype())
+		for _, component := range e.Components() {
+			count(summary.Components, component)
+		}
+	}
+	return summary
+}
+
+// visitScenes visits the scenes under paths, prints what is wrong with those that
+// cannot be read, and returns errReported if there were any.
+func (a *app) visitScenes(cmd *cobra.Command, p *tenon.Project, names []string, visit func(int, *scene.Scene)) error {
+	found, err := p.VisitScenes(cmd.Context(), names, visit)
+	if a.tell(found); err == nil && len(found) > 0 {
+		return errReported
+	}
+	return err
+}
+
+func (a *app) sceneListCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list [FOLDER]", Short: "List the project's scenes", Example: "  tenon scene list", Args: arguments(0, 1)}
+	format := formatFlag(cmd, "table", "json")
+	a.schemasFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		p, err := a.project(paths...)
+		if err != nil {
+			return err
+		}
+		names, err := p.SceneFiles(a.names(paths)...)
+		if err != nil {
+			return err
+		}
+		summaries := make([]sceneSummary, len(names))
+		unread := a.visitScenes(cmd, p, names, func(i int, s *scene.Scene) { summaries[i] = summarise(s) })
+		summaries = slices.DeleteFunc(summaries, func(s sceneSummary) bool { return s.File == "" })
+		if *format == "json" {
+			return cmp.Or(report.JSON(a.stdout, summaries), unread)
+		}
+		rows := [][]string{{"FILE", "NAME", "ENTITIES"}}
+		for _, s := range summaries {
+			rows = append(rows, []string{s.File, s.Name, strconv.Itoa(s.Entities)})
+		}
+		return cmp.Or(report.Table(a.stdout, rows), unread)
+	}
+	return cmd
+}
+
+func (a *app) sceneInfoCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "info [FILE]", Short: "Say what a scene holds", Example: "  tenon scene info scenes/hall.scene.toml", Args: arguments(0, 1)}
+	format, file := formatFlag(cmd, "text", "json"), a.sceneFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		s, err := a.loadScene(append(args, *file)[0])
+		if err != nil {
+			return err
+		}
+		summary := summarise(s)
+		if *format == "json" {
+			return report.JSON(a.stdout, summary)
+		}
+		tally := func(counts map[string]int) string {
+			var parts []string
+			for _, name := range slices.Sorted(maps.Keys(counts)) {
+				parts = append(parts, fmt.Sprintf("%s (%d)", name, counts[name]))
+			}
+			return strings.Join(parts, ", ")
+		}
+		return report.Table(a.stdout, slices.DeleteFunc([][]string{
+			{"file", summary.File}, {"name", summary.Name}, {"version", summary.Version}, {"description", summary.Description},
+			{"entities", strconv.Itoa(summary.Entities)}, {"prefabs", tally(summary.Prefabs)},
+			{"archetypes", tally(summary.Archetypes)}, {"components", tally(summary.Components)},
+		}, func(row []string) bool { return row[1] == "" }))
+	}
+	return cmd
+}

@@ -1,0 +1,191 @@
+// Package data finds the records in a game's own JSON and TOML files, checks
+// them, and drafts a schema for them.
+package data
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/config"
+	"github.com/tenon/tenon/schema"
+	"github.com/tenon/tenon/value"
+)
+
+// editorKey points an editor at a JSON Schema. It is no part of the data.
+const editorKey = "$schema"
+
+// Records are the records of one file.
+type Records struct {
+	spec *schema.Type
+	root value.Value
+	// holder is the one record, or the list or map of them. It is absent if the file lacks the key at.
+	holder value.Value
+	at     string
+	holds  config.Holding
+}
+
+// Find locates the records in a file: as the settings say, or else as the file's shape and the spec's fields suggest.
+func Find(root value.Value, spec *schema.Type, settings *config.Data) Records {
+	r := Records{spec: spec, root: root, holder: root, at: settings.At, holds: settings.Holds}
+	if r.at != "" {
+		r.holder = root.Get(r.at)
+	} else if inner := onlyMember(root); r.holds != config.HoldsOne && inner.Exists() && !isField(spec, inner.Key()) {
+		// TOML can hold a list only under a key, and much JSON does the same.
+		if holds := guess(inner, spec); holds == config.HoldsList || (holds == config.HoldsMap && inner.Len() > 0 && r.holds == "") {
+			r.holder = inner
+		}
+	}
+	if r.holds == "" {
+		r.holds = guess(r.holder, spec)
+	}
+	return r
+}
+
+func onlyMember(table value.Value) (only value.Value) {
+	if table.Kind() != value.Table || table.Len() > 2 {
+		return only
+	}
+	for member := range table.Members() {
+		if member.Key() == editorKey {
+			continue
+		} else if only.Exists() {
+			return value.Value{}
+		}
+		only = member
+	}
+	return only
+}
+
+func isField(spec *schema.Type, key string) bool {
+	for _, variant := range spec.Variants {
+		if variant.Field(key) != nil {
+			return true
+		}
+	}
+	return spec.Field(key) != nil
+}
+
+// guess takes a table for a map if more of its members look like records than like fields.
+func guess(v value.Value, spec *schema.Type) config.Holding {
+	if v.Kind() == value.List {
+		return config.HoldsList
+	}
+	lead := 0
+	for member := range v.Members() {
+		switch {
+		case member.Key() == editorKey:
+		case member.Kind() != value.Table:
+			lead--
+		case !isField(spec, member.Key()):
+			lead++
+		case !looksLikeRecord(member, spec):
+			lead--
+		}
+	}
+	if lead > 0 || (v.Kind() == value.Table && v.Len() == 0 && v.Parent().Exists()) {
+		return config.HoldsMap
+	}
+	return config.HoldsOne
+}
+
+// looksLikeRecord tells a record whose id happens to be a field's name from that field.
+func looksLikeRecord(member value.Value, spec *schema.Type) bool {
+	field := spec.Field(member.Key())
+	return field != nil && !field.Type.Accepts(member) && isField(spec, member.First().Key())
+}
+
+// each visits the records.
+func (r Records) each(visit func(value.Value)) {
+	if r.holds == config.HoldsOne {
+		visit(r.holder)
+		return
+	}
+	for member := range r.holder.Members() {
+		if member.Key() != editorKey {
+			visit(member)
+		}
+	}
+}
+
+// Check checks each record, and gives define the value that is its id or, in a
+// map, the record under it. It reports whether the records could be found at all.
+func (r Records) Check(c *schema.Validator, define func(id value.Value)) bool {
+	if !r.checkHolder(c) {
+		return false
+	}
+	var record value.Value
+	c.Report = func(v schema.Violation) {
+		idIsKey := v.Rule == schema.NotWritten && r.holds == config.HoldsMap && v.Value == record && v.Field.Name == r.spec.ID
+		if !idIsKey && (v.Rule != schema.NotDeclared || v.Value.Key() != editorKey) {
+			c.Found.Add(v.Diagnostic())
+		}
+	}
+	r.each(func(v value.Value) {
+		record = v
+		c.Check(record, r.spec)
+		switch id := record.Get(r.spec.ID); {
+		case r.spec.Anonymous:
+		case r.holds == config.HoldsMap && record.Kind() == value.Table:
+			r.checkKey(c, record, id)
+			define(record)
+		case r.spec.ID != "" && (id.Text() != "" || id.Kind() == value.Int):
+			define(id)
+		}
+	})
+	return true
+}
+
+func (r Records) checkHolder(c *schema.Validator) bool {
+	switch {
+	case r.root.Style() == value.Header && r.root.Len() == 0:
+		c.Add(diag.Errorf(diag.EmptyFile, diag.InFile(r.root.Doc().Source().Name), "this file is empty"))
+	case !r.holder.Exists():
+		c.Add(r.root.KeyErrorf(diag.MissingField, "the records should be under the key %s, as tenon.toml says", value.Quote(r.at)).
+			WithHint("%s", value.DidYouMean(diag.Suggest(r.at, r.root.Keys()...))))
+	case r.holds == config.HoldsList && r.holder.Kind() != value.List, r.holds == config.HoldsMap && r.holder.Kind() != value.Table:
+		c.Add(r.holder.KeyErrorf(diag.BadType, "expected a %s of %s records, got %s", r.holds, r.spec.Name, r.holder.Describe()))
+	default:
+		return true
+	}
+	return false
+}
+
+// checkKey checks the key of a record in a map as the id that it is.
+func (r Records) checkKey(c *schema.Validator, record, id value.Value) {
+	field := r.spec.Field(r.spec.ID)
+	switch {
+	case field == nil || r.spec.ID == "":
+	case !id.Exists():
+		c.CheckField(r.keyAsID(record), r.spec, field)
+	case id.Text() != record.Key() && id.String() != record.Key():
+		c.Add(id.Errorf(diag.BadValue, "the id %s differs from its key %s", id.Brief(), value.Quote(record.Key())).
+			WithHint("make them the same, or leave the id out").WithRelated(record.KeyLocation(), "the key"))
+	}
+}
+
+func (r Records) keyAsID(record value.Value) value.Value {
+	id := record.KeyAsValue()
+	if field := r.spec.Field(r.spec.ID); field != nil && field.Type.Kind == schema.KindInt {
+		if number, err := strconv.ParseInt(record.Key(), 10, 64); err == nil {
+			id.SetInt(number)
+		}
+	}
+	return id
+}
+
+// ResolveInto appends each record to a list, with its defaults filled. A record from a map has its key as its id.
+func (r Records) ResolveInto(list value.Value) {
+	r.each(func(record value.Value) {
+		whole := value.NewTable()
+		if idField := cmp.Or(r.spec.ID, "id"); r.holds == config.HoldsMap && !record.Get(idField).Exists() {
+			whole.Add(idField).Set(r.keyAsID(record))
+		}
+		for member := range record.Members() {
+			if member.Key() != editorKey {
+				whole.Add(member.Key()).Set(member)
+			}
+		}
+		r.spec.ResolveInto(list.Append(), whole)
+	})
+}

@@ -1,0 +1,132 @@
+package disk
+
+import (
+	"bytes"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+// Change is a file's bytes before and after. Before is nil for a file that is new.
+type Change struct {
+	Name          string
+	Before, After []byte
+}
+
+// Write makes the changes, or none of them: every new text is safely on disk
+// before any takes an old one's place. Permissions and links are kept.
+func Write(changes ...Change) error {
+	staged := make([]stagedFile, 0, len(changes))
+	defer func() {
+		for _, s := range staged {
+			os.Remove(s.temporary)
+		}
+	}()
+	for _, change := range changes {
+		s, err := stage(change)
+		if s.temporary != "" {
+			staged = append(staged, s)
+		}
+		if err != nil {
+			return fmt.Errorf("cannot write %s: %w", change.Name, cause(err))
+		}
+	}
+	for _, s := range staged {
+		if err := os.Rename(s.temporary, s.target); err != nil {
+			return err
+		}
+	}
+	staged = nil
+	return nil
+}
+
+// cause drops the name of a temporary file from an error.
+func cause(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
+}
+
+type stagedFile struct{ temporary, target string }
+
+func stage(change Change) (s stagedFile, err error) {
+	var old fs.FileInfo
+	if s.target = change.Name; change.Before == nil {
+		err = prepareNew(change.Name)
+	} else {
+		s.target, old, err = inspect(change)
+	}
+	if err != nil {
+		return s, err
+	}
+	temporary := filepath.Join(filepath.Dir(s.target), ".tenon-"+rand.Text())
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return s, err
+	}
+	s.temporary = temporary
+	if old != nil {
+		err = file.Chmod(old.Mode().Perm())
+	}
+	if err == nil {
+		_, err = file.Write(change.After)
+	}
+	return s, errors.Join(err, file.Sync(), file.Close())
+}
+
+func prepareNew(name string) error {
+	if _, err := os.Lstat(name); err == nil {
+		return errors.New("it already exists")
+	}
+	return os.MkdirAll(filepath.Dir(name), 0o777)
+}
+
+// inspect makes sure that a file may be written, and is still as it was read.
+func inspect(change Change) (target string, info fs.FileInfo, err error) {
+	file, err := os.OpenFile(change.Name, os.O_RDWR, 0)
+	if err != nil {
+		return "", nil, err
+	}
+	defer file.Close()
+	now := bytes.NewBuffer(make([]byte, 0, len(change.Before)+bytes.MinRead))
+	if _, err := now.ReadFrom(file); err != nil {
+		return "", nil, err
+	}
+	if !bytes.Equal(now.Bytes(), change.Before) {
+		return "", nil, errors.New("something else has just changed it; try again")
+	}
+	if info, err = file.Stat(); err != nil {
+		return "", nil, err
+	}
+	target, err = filepath.EvalSymlinks(change.Name)
+	return target, info, err
+}
+
+// Replace writes a file that Tenon makes, over any that is there.
+func Replace(name string, content []byte) error {
+	before, err := os.ReadFile(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot write %s: %w", name, cause(err))
+	}
+	return Write(Change{name, before, content})
+}
+
+// Lock waits until no other tenon is editing a file, so that edits made at the same time all survive.
+func Lock(name string) (unlock func(), err error) {
+	if name, err = filepath.EvalSymlinks(name); err != nil {
+		return nil, err
+	}
+	if name, err = filepath.Abs(name); err != nil {
+		return nil, err
+	}
+	// The file itself cannot hold the lock, since each write replaces it.
+	lock := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("tenon-%d-%.8x.lock", os.Getuid(), sha256.Sum256([]byte(name)))))
+	return func() { lock.Close() }, lock.Lock()
+}

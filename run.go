@@ -1,0 +1,286 @@
+package tenon
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/link"
+	"github.com/tenon/tenon/internal/syntax"
+	"github.com/tenon/tenon/scene"
+	"github.com/tenon/tenon/schema"
+	"github.com/tenon/tenon/value"
+	"github.com/tenon/tenon/vfx"
+)
+
+// vfxSpec is the name by which tenon.toml and references speak of VFX definitions.
+const vfxSpec = "vfx"
+
+// result is all that is kept of a file once it is checked.
+type result struct {
+	found         diag.List
+	defines, uses []link.Mention
+	// incomplete names the record whose ids the file may hold, if it could not be read.
+	incomplete string
+	// templates are the prefab files that a scene uses.
+	templates []string
+	// resolved is the content as a game reads it, in a run that exports.
+	resolved value.Value
+}
+
+// run is one check of one project.
+type run struct {
+	*Project
+	exporting bool
+	assets    *link.Assets
+	lua       *luaRun
+	records   link.Records
+
+	// files are those selected, and then those that are read only for the ids that they define.
+	files    []content
+	selected int
+	results  []result
+
+	found     diag.List
+	fileCount int
+}
+
+func (f *finder) run(ctx context.Context, exporting bool) (*run, error) {
+	r := &run{Project: f.Project, exporting: exporting, assets: link.NewAssets(f.fsys, f.options.Root), files: f.sorted()}
+	r.selected, r.found = len(r.files), slices.Concat(f.config.Warnings, f.found)
+	if f.whole {
+		r.found = append(r.found, f.unmatched()...)
+	} else if r.needsOthers() {
+		r.addDefiners()
+	}
+	if err := r.startLua(ctx); err != nil {
+		return nil, err
+	}
+	r.checkSpecs()
+	r.results = make([]result, len(r.files))
+	if err := inParallel(ctx, len(r.files), func(reader *syntax.Reader, i int) { r.results[i] = r.checkFile(ctx, reader, r.files[i]) }); err != nil {
+		return nil, err
+	}
+	r.checkTemplates()
+	r.checkSchemas()
+	r.link()
+	if r.options.Strict {
+		r.found.Regrade(diag.Warning, diag.Error)
+	}
+	return r, nil
+}
+
+func (r *run) usesSchemas() bool {
+	return hasKind(r.files[:r.selected], kindSchema, kindScene, kindPrefab, kindData)
+}
+
+// needsOthers reports whether what is selected may use, or clash with, an id from elsewhere in the project.
+func (r *run) needsOthers() bool {
+	if hasKind(r.files, kindData) || (hasKind(r.files, kindLua) && len(r.config.Lua)+len(r.config.Data) > 0) {
+		return true
+	}
+	if hasKind(r.files, kindVFX) {
+		return r.config.Exists
+	}
+	return r.usesSchemas() && len(r.loaded().registry.Targets) > 0
+}
+
+func (r *run) addDefiners() {
+	selected := make(map[string]bool, len(r.files))
+	for _, file := range r.files {
+		selected[file.name] = true
+	}
+	// What the selection does not name must not run just because a preset is given.
+	project := *r.Project
+	project.options.Preset = ""
+	all := project.newFinder()
+	all.folder(r.options.Root, ".", true)
+	all.followLinks()
+	for _, file := range all.sorted() {
+		if (file.kind == kindData || file.kind == kindVFX || file.kind == kindLua) && !selected[file.name] {
+			r.files = append(r.files, file)
+		}
+	}
+}
+
+func (r *run) startLua(ctx context.Context) (err error) {
+	if files := namesOf(r.files, kindLua); len(files) > 0 || r.options.Preset != "" || r.config.Preset.Exists() {
+		slices.Sort(files)
+		r.lua, err = r.runLua(ctx, files)
+	}
+	return err
+}
+
+func (r *run) checkFile(ctx context.Context, reader *syntax.Reader, file content) result {
+	switch file.kind {
+	case kindScene:
+		return r.checkScene(reader, file.name)
+	case kindVFX:
+		return r.checkVFX(reader, file.name)
+	case kindData:
+		return r.checkData(reader, file)
+	case kindPackage:
+		return result{found: r.checkPackage(ctx, file.name)}
+	default:
+		return result{}
+	}
+}
+
+// reread returns a function that gives a file's tree again, for the few ids that turn out to be at fault.
+func (r *run) reread(name string, format syntax.Format) func() *value.Doc {
+	return sync.OnceValue(func() *value.Doc {
+		root, _, _ := new(syntax.Reader).Read(r.fsys, name, format)
+		return root.Doc()
+	})
+}
+
+func (r *run) checkScene(reader *syntax.Reader, name string) result {
+	root, found, ok := reader.Read(r.fsys, name, syntax.TOML)
+	if !ok {
+		return result{found: found}
+	}
+	s := r.Scenes().Check(root)
+	out := result{found: s.Diagnostics, templates: s.Templates, uses: r.usesIn(s, r.reread(name, syntax.TOML))}
+	if r.exporting {
+		out.resolved = s.Resolve()
+	}
+	return out
+}
+
+func (r *run) usesIn(s *scene.Scene, own func() *value.Doc) (uses []link.Mention) {
+	for _, ref := range s.RecordLinks {
+		doc := own
+		if ref.Value.Doc() != s.Root.Doc() || own == nil {
+			doc = ref.Value.Doc
+		}
+		uses = append(uses, link.Mentioned(ref.Link.Target, ref.Value, doc))
+	}
+	return uses
+}
+
+func (r *run) checkVFX(reader *syntax.Reader, name string) result {
+	root, found, ok := reader.Read(r.fsys, name, syntax.JSON)
+	if !ok {
+		return result{found: found, incomplete: vfxSpec}
+	}
+	out := result{found: vfx.CheckTree(root, found)}
+	if id := root.Get("id"); id.Text() != "" {
+		out.defines = []link.Mention{link.Mentioned(vfxSpec, id, r.reread(name, syntax.JSON))}
+	}
+	if r.exporting && !out.found.HasErrors() {
+		out.resolved, found = vfx.Resolve(root)
+		out.found = append(out.found, found...)
+	}
+	return out
+}
+
+// checkTemplates checks, once each, the prefabs that were selected and those that the scenes use.
+func (r *run) checkTemplates() {
+	used := map[string]bool{}
+	for _, name := range namesOf(r.files, kindPrefab) {
+		used[name] = false
+	}
+	r.fileCount -= len(used)
+	for i := range r.results {
+		for _, name := range r.results[i].templates {
+			used[name] = true
+		}
+	}
+	r.fileCount += len(used)
+	for _, name := range slices.Sorted(maps.Keys(used)) {
+		s := r.Scenes().CheckTemplate(name, used[name])
+		r.results = append(r.results, result{found: s.Diagnostics, uses: r.usesIn(s, nil)})
+	}
+}
+
+func (r *run) checkSchemas() {
+	r.fileCount += r.selected - len(namesOf(r.files, kindSchema))
+	if !r.usesSchemas() {
+		return
+	}
+	loaded := r.loaded()
+	r.fileCount += len(loaded.registry.Files)
+	out := result{found: slices.Clone(loaded.found)}
+	follow := r.follower(&out, nil)
+	for _, ref := range loaded.registry.Links {
+		follow(ref.Link, ref.Value)
+	}
+	for _, target := range loaded.registry.Targets {
+		if target.Text() != vfxSpec && r.spec(target.Text()) == nil {
+			out.found.Add(r.unknownSpec(target))
+			r.records.MarkIncomplete(target.Text())
+		}
+	}
+	r.results = append(r.results, out)
+}
+
+// follower returns what follows the links of a file into its result. doc is nil for a tree that stays in memory.
+func (r *run) follower(out *result, doc func() *value.Doc) func(*schema.Link, value.Value) {
+	return func(l *schema.Link, v value.Value) {
+		switch l.Kind {
+		case schema.ToAsset:
+			if d, missing := r.assets.Check(l.Target, v); missing {
+				out.found.Add(d)
+			}
+		case schema.ToRecord:
+			// A key that is checked as a value has a tree of its own.
+			if tree := doc; tree == nil || v.Span() == v.KeySpan() {
+				out.uses = append(out.uses, link.Mentioned(l.Target, v, v.Doc))
+			} else {
+				out.uses = append(out.uses, link.Mentioned(l.Target, v, tree))
+			}
+		case schema.ToEntity:
+		}
+	}
+}
+
+// link matches ids with their uses, and gathers the findings of what was selected.
+func (r *run) link() {
+	others := map[string]bool{}
+	for _, file := range r.files[r.selected:] {
+		others[file.name] = true
+	}
+	order := make([]int, len(r.files))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(r.files[a].name, r.files[b].name) })
+	for _, i := range order {
+		r.define(&r.results[i], others)
+	}
+	r.lua.declare(&r.records)
+	for i := range r.results {
+		if i >= r.selected && i < len(r.files) {
+			continue
+		}
+		r.found = append(r.found, r.results[i].found...)
+		for j := range r.results[i].uses {
+			if d, missing := r.records.Check(&r.results[i].uses[j]); missing {
+				r.found.Add(d)
+			}
+		}
+	}
+	// A Lua file that fails may be the cause of what is found in the others, so its errors are always told.
+	luaSelected := hasKind(r.files[:r.selected], kindLua)
+	for _, d := range r.lua.finish(&r.records) {
+		if (luaSelected && !others[d.File]) || (d.Severity == diag.Error && (d.Code == diag.Syntax || d.Code == diag.Limit)) {
+			r.found.Add(d)
+		}
+	}
+}
+
+func (r *run) define(out *result, others map[string]bool) {
+	if out.incomplete != "" {
+		r.records.MarkIncomplete(out.incomplete)
+	}
+	for i := range out.defines {
+		// One error names both places. It stands at the later, unless only the earlier is being checked.
+		places := r.records.Define(&out.defines[i])
+		if at := slices.IndexFunc(places, func(d diag.Diagnostic) bool { return !others[d.File] }); at >= 0 {
+			r.found.Add(places[at])
+		}
+	}
+}

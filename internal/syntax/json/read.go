@@ -189,7 +189,7 @@ func (r *reader) complain(at int, message string) {
 		hint = "JSON strings take double quotes"
 	case bytes.HasPrefix(rest, []byte(`\`)):
 		hint = complaint.Backslash
-	case bytes.HasPrefix(rest, []byte("\n")), bytes.HasPrefix(rest, []byte("\r")):
+	case bytes.IndexAny(rest, "\r\n") == 0 && strings.Contains(message, "in string"):
 		message, hint = "this string is not closed", `add the closing ", or write \n for a line break`
 	case bytes.HasPrefix(rest, []byte(",")) && bytes.IndexAny(bytes.TrimSpace(rest[1:]), "]}") == 0:
 		message, hint = "a comma cannot come last", "remove it"

@@ -113,7 +113,7 @@ func (w *writer) editInline(container value.Value, change *inlineChange) {
 // cutEntry takes out an entry with its comma, and with its line if it has that to itself.
 func (w *writer) cutEntry(e entry, amongLast bool) {
 	start, end := e.Start, e.endWithComma()
-	if e.comma > 0 && !isBlank(w.text[e.End:e.comma]) {
+	if e.comma > 0 && len(bytes.Trim(w.text[e.End:e.comma], " \t")) > 0 {
 		w.out, end = append(w.out, cut(e.comma, e.comma+1)), e.End
 	}
 	switch _, endsLine := w.lineEnd(end); {

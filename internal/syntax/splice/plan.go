@@ -235,6 +235,9 @@ func (p *Plan) splices() []splice {
 			merged[n-1].text += s.text
 		}
 	}
+	if len(merged) > 0 && merged[0].Start == 0 {
+		merged[0].text = strings.TrimPrefix(merged[0].text, w.newline)
+	}
 	return merged
 }
 

@@ -38,7 +38,7 @@ func (r *run) unknownSpec(name value.Value) diag.Diagnostic {
 // checkSpecs reports each [[data]] table that is in use and names no spec.
 func (r *run) checkSpecs() {
 	for _, table := range r.config.Data {
-		inUse := slices.ContainsFunc(r.files, func(file content) bool { return file.data == table && file.kind == kindData })
+		inUse := slices.ContainsFunc(r.files[:r.selected], func(file content) bool { return file.data == table && file.kind == kindData })
 		if inUse && r.spec(table.Spec.Text()) == nil {
 			r.found.Add(r.unknownSpec(table.Spec))
 		}

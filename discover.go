@@ -141,10 +141,11 @@ func (f *finder) isOtherProject(dir string, entries []fs.DirEntry) bool {
 
 func (f *finder) link(name, fromRoot string) {
 	switch info, err := fs.Stat(f.fsys, name); {
-	case err != nil && errors.Is(err, syscall.ELOOP):
-		f.found.Add(loop(name))
 	case err != nil || info.Mode().IsRegular():
-		f.file(name, fromRoot, false)
+		// Content that cannot be read is an error, which reading it will give.
+		if !f.file(name, fromRoot, false) && errors.Is(err, syscall.ELOOP) {
+			f.found.Add(loop(name))
+		}
 	// Only on a real disk can a folder be known again under another name.
 	case info.IsDir() && os.SameFile(info, info):
 		f.links = append(f.links, folderLink{name, fromRoot})
@@ -175,7 +176,7 @@ func (f *finder) followLinks() {
 }
 
 // file lists a file if it is content. One that was named on its own need not be known to tenon.toml.
-func (f *finder) file(name, fromRoot string, named bool) {
+func (f *finder) file(name, fromRoot string, named bool) (listed bool) {
 	c := content{name: name}
 	base := strings.ToLower(path.Base(name))
 	switch ext := path.Ext(base); {
@@ -209,6 +210,7 @@ func (f *finder) file(name, fromRoot string, named bool) {
 	if c.kind != kindNone {
 		f.files = append(f.files, c)
 	}
+	return c.kind != kindNone
 }
 
 func (f *finder) isSchema(name string) bool {

@@ -159,7 +159,7 @@ func (b *constraintCompiler) compile(table value.Value) *constraint {
 			b.Add(kind.Get("field").Errorf(diag.BadType, "%s is of the type %s, which cannot name an entity", c.path.text, t))
 		}
 	case queryRule:
-		c.rule = b.countRule(table, kind)
+		c.rule = b.countRule(c, kind)
 	}
 	if !b.Found.HasErrors() {
 		c.fix = b.remedy(c)
@@ -224,15 +224,14 @@ func (b *constraintCompiler) valueRange(c *constraint, kind value.Value) {
 	}
 }
 
-func (b *constraintCompiler) countRule(table, kind value.Value) *countRule {
+func (b *constraintCompiler) countRule(c *constraint, kind value.Value) *countRule {
 	text := kind.Get("rule").Or(kind.Get("rule_query"))
 	if kind.Get("rule").Exists() == kind.Get("rule_query").Exists() {
 		b.Add(kind.KeyErrorf(diag.BadSchema, "a query_rule needs one of rule and rule_query"))
 	}
 	r := &countRule{where: b.query(text, true), expected: kind.Get("expected").Or(value.Of(expectAtLeastOne)).Text()}
-	r.where.each(func(c *condition) { r.personal = r.personal || c.templated })
-	query := table.Get("query")
-	r.ofScene = !r.personal && (!query.Exists() || query.Text() == text.Text())
+	r.where.each(func(term *condition) { r.personal = r.personal || term.templated })
+	r.ofScene = !r.personal && (c.where == nil || c.table.Get("query").Text() == text.Text())
 	terms := []*condition{r.where}
 	if r.personal && r.where.op == opAnd {
 		terms = r.where.terms

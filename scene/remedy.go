@@ -81,7 +81,7 @@ func (b *constraintCompiler) checkRemedy(r *remedy, table value.Value) {
 	case r.path.own == nameKey:
 		b.Add(table.KeyErrorf(diag.BadSchema, "a fix cannot change an entity's name"))
 	case r.strategy == setDefault && r.value.Exists():
-		b.Check(r.value, r.path.kind)
+		b.CheckField(r.value, schema.Record("fix"), schema.Optional("value", r.path.kind))
 	case r.strategy == setDefault && !r.path.fallback.Exists():
 		needs("value")
 	}

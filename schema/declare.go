@@ -119,6 +119,7 @@ func (t *Type) Tagged(tag string, variants ...*Type) *Type {
 		names[i] = variant.Name
 	}
 	tagField := Required(tag, nil)
+	tagField.Origin = t.Origin
 	if declared := t.Field(tag); declared != nil {
 		*tagField = *declared
 		tagField.Required = !declared.Default.Exists()

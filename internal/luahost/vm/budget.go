@@ -1,0 +1,122 @@
+package vm
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/metrics"
+	"sync/atomic"
+	"time"
+)
+
+// The limits.
+const (
+	// DefaultTime is how long one Run may take.
+	DefaultTime = 5 * time.Second
+	// DefaultMemory is how many bytes a Machine may hold.
+	DefaultMemory = 256 << 20
+	// MaxDepth bounds the calls, blocks and expressions that are under way at once.
+	MaxDepth = 100_000
+	// MaxStack bounds the locals, arguments and results that are in use at once.
+	MaxStack = 1_000_000
+)
+
+// What things take in memory, roughly. These decide only when the heap is measured.
+const (
+	// SlotSize is charged for a key and its value.
+	SlotSize    = 48
+	objectSize  = 80
+	nestingSize = 400
+	threadSize  = 16 << 10
+	// auditsPerBudget is how often the heap is measured while a whole budget's worth is allocated.
+	auditsPerBudget = 16
+)
+
+// Limits is a Machine's budget. A zero field takes the default.
+type Limits struct {
+	Time   time.Duration
+	Memory int
+}
+
+type budget struct {
+	Limits
+	// expired belongs to the current Run, so that a late timer cannot stop the next.
+	expired *atomic.Bool
+	// allocated counts garbage too. It cannot say that the limit is passed, only that it is not.
+	allocated, nextAudit int
+	// baseline is the part of the heap that is not the Machine's to answer for.
+	baseline atomic.Int64
+}
+
+func (b *budget) start(limits Limits) {
+	b.Limits = Limits{cmp.Or(limits.Time, DefaultTime), cmp.Or(limits.Memory, DefaultMemory)}
+	b.expired, b.nextAudit = new(atomic.Bool), b.Memory/2
+	b.baseline.Store(int64(heapSize()))
+}
+
+// Allow adds to the memory budget. Any goroutine may call it.
+func (m *Machine) Allow(bytes int) { m.budget.baseline.Add(int64(bytes)) }
+
+// Run calls work, which may use the Machine until its time is up or ctx ends, and returns what it raised.
+func (m *Machine) Run(ctx context.Context, work func()) *Error {
+	ctx, cancel := context.WithTimeout(ctx, m.budget.Time)
+	defer cancel()
+	expired := new(atomic.Bool)
+	m.budget.expired = expired
+	stop := context.AfterFunc(ctx, func() { expired.Store(true) })
+	defer stop()
+	return m.catch(work)
+}
+
+// Step ends the Run if its time is up. Every loop whose length a program can choose calls it.
+func (m *Machine) Step() {
+	if m.budget.expired.Load() {
+		m.outOfTime()
+	}
+}
+
+func (m *Machine) outOfTime() {
+	m.Exceed(fmt.Sprintf("Lua was still running here after %v", m.budget.Time), "look for a loop that never ends")
+}
+
+// Reserve ends the Run if allocating so many bytes would pass the limit.
+func (m *Machine) Reserve(bytes int) {
+	if m.budget.allocated += min(bytes, m.budget.Memory+1); m.budget.allocated > m.budget.nextAudit {
+		m.audit(bytes)
+	}
+}
+
+func (m *Machine) audit(wanted int) {
+	b := &m.budget
+	b.nextAudit = b.allocated + b.Memory/auditsPerBudget
+	fits := func() bool { return heapSize()-int(b.baseline.Load()) <= b.Memory-wanted }
+	if fits() {
+		return
+	}
+	if runtime.GC(); wanted > b.Memory || !fits() {
+		m.Exceed(fmt.Sprintf("Lua needs more than %d MiB of memory here", b.Memory>>20), "look for a table or a string that never stops growing")
+	}
+}
+
+func heapSize() int {
+	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	metrics.Read(samples)
+	return int(samples[0].Value.Uint64() + samples[1].Value.Uint64())
+}
+
+// descend counts one more level of Go's own stack, whose overflow nothing could catch.
+func (m *Machine) descend() {
+	if m.depth++; m.depth > MaxDepth {
+		m.overflow()
+	}
+}
+
+func (m *Machine) overflow() {
+	m.Exceed("stack overflow: calls are nested too deeply here", "look for a function that never stops calling itself")
+}
+
+// Exceed ends the Run with an error that pcall cannot catch.
+func (m *Machine) Exceed(message, hint string) {
+	panic(&Error{Value: String(message), Message: message, Hint: hint, Place: m.Place(), IsLimit: true})
+}

@@ -121,7 +121,7 @@ func (m *Machine) construct(f *frame, n *lua.Node) *Table {
 	for id := n.First; id != 0; id = f.nodes[id].Next {
 		switch field := &f.nodes[id]; {
 		case field.Kind == lua.NamedField:
-			t.SetField(f.chunk.Text(field), m.eval(f, &f.nodes[field.First]))
+			t.SetField(f.chunk.Text(field), m.evalField(f, n, &f.nodes[field.First]))
 		case field.Kind == lua.KeyedField:
 			left, right := f.pair(field)
 			key, v := m.eval(f, left), m.eval(f, right)
@@ -133,7 +133,7 @@ func (m *Machine) construct(f *frame, n *lua.Node) *Table {
 			m.Reserve((len(m.stack) - height) * SlotSize)
 			positions, m.stack = append(positions, m.stack[height:]...), m.stack[:height]
 		default:
-			positions = append(positions, m.eval(f, field))
+			positions = append(positions, m.evalField(f, n, field))
 		}
 	}
 	if len(positions) > 0 {
@@ -142,6 +142,17 @@ func (m *Machine) construct(f *frame, n *lua.Node) *Table {
 	}
 	return t
 }
+
+func (m *Machine) evalField(f *frame, table, n *lua.Node) Value {
+	v := m.eval(f, n)
+	if n.Kind == lua.Global && v.IsNil() {
+		m.unset[table] = true
+	}
+	return v
+}
+
+// UsedUnsetGlobal reports whether t's constructor has ever given a field a global that had no value.
+func (m *Machine) UsedUnsetGlobal(t *Table) bool { return m.unset[t.Site.Node] }
 
 // RawSet sets a key that a program chose, which may be one that no table can have.
 func (m *Machine) RawSet(t *Table, key, v Value) {

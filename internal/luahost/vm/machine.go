@@ -23,6 +23,8 @@ type Machine struct {
 	spareFrames *frame
 	results     []Value
 	opaques     uint64
+	// unset holds the constructors in which a field was a global with no value.
+	unset map[*lua.Node]bool
 	// lastMiss is the table in which a key was last not found, for "did you mean".
 	lastMiss *Table
 }
@@ -31,7 +33,7 @@ type Machine struct {
 func New(limits Limits) *Machine {
 	m := &Machine{
 		Globals: NewTable(0), StringMeta: NewTable(0),
-		thread: &Thread{status: Running}, threads: map[*Thread]struct{}{},
+		thread: &Thread{status: Running}, threads: map[*Thread]struct{}{}, unset: map[*lua.Node]bool{},
 	}
 	m.budget.start(limits)
 	return m

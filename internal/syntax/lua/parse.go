@@ -47,7 +47,7 @@ func Parse(source *diag.Source) (chunk *Chunk, found diag.List) {
 	}()
 	text := unsafe.String(unsafe.SliceData(source.Text), len(source.Text))
 	nodes := make([]Node, 1, min(len(text)/bytesPerNode+bytesPerNode, MaxNodes))
-	p := parser{chunk: &Chunk{Source: source, Nodes: nodes, text: text}, text: text}
+	p := parser{chunk: &Chunk{Source: source, Nodes: nodes, text: text, locals: map[string]struct{}{}}, text: text}
 	if strings.HasPrefix(text, "#") {
 		p.end = p.lineEnd(0)
 	}

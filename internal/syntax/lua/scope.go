@@ -77,6 +77,7 @@ func (p *parser) declare(locals ...variable) uint32 {
 		if f.locals = append(f.locals, local); len(f.locals) > maxLocals {
 			p.fail(local.offset, fmt.Sprintf("a function or file can have at most %d locals at once", maxLocals), "keep some of them in a table")
 		}
+		p.chunk.locals[local.name] = struct{}{}
 		p.shadowsEnv = p.shadowsEnv || local.name == envName
 	}
 	f.Slots = max(f.Slots, len(f.locals))

@@ -5,6 +5,8 @@ package lua
 
 import (
 	"iter"
+	"maps"
+	"slices"
 
 	"github.com/tenon/tenon/diag"
 )
@@ -86,6 +88,7 @@ type Chunk struct {
 	// Functions begins with the file itself.
 	Functions []*Function
 
+	locals  map[string]struct{}
 	text    string   // Source.Text, without a copy
 	decoded []string // the strings that the source does not spell literally
 }
@@ -120,6 +123,9 @@ func (c *Chunk) Text(n *Node) string {
 		return c.decoded[n.Data-1]
 	}
 }
+
+// LocalNames returns the name of every local in the chunk, sorted.
+func (c *Chunk) LocalNames() []string { return slices.Sorted(maps.Keys(c.locals)) }
 
 // Children yields the children of a node in order.
 func (c *Chunk) Children(n *Node) iter.Seq[*Node] {

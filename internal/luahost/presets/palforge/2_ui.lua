@@ -1,0 +1,134 @@
+-- The shapes of PalForge's user interface, and the constructors of its nodes.
+local schema = require("tenon.schema")
+
+local everyNode = {
+  { "name", type = "string", doc = "a name to find it by" },
+  { "visible", type = "boolean|function", sig = "boolean|fun(self: UI.Handle): boolean", doc = "whether it is shown" },
+  { "hAlign", type = "string", values = { "fill", "left", "center", "right" }, doc = "where it sits across its parent" },
+  { "vAlign", type = "string", values = { "fill", "top", "center", "bottom" }, doc = "where it sits down its parent" },
+  { "padding", type = "number|table", doc = "the space around it: one number, or one for each side by name" },
+}
+
+local children = { "children", type = "table", sig = "UI.Node[]", doc = "the nodes in it, which can also be given by position" }
+local child = { "children", type = "table", sig = "UI.Node[]", doc = "the one node in it, which can also be given by position" }
+local color = { "color", type = "table", doc = "red, green, blue and alpha, each from 0 to 1" }
+local text = { "text", type = "string|number|function", sig = "string|number|fun(self: UI.Handle): any", doc = "its words, or a function that gives them" }
+local onClick = { "onClick", type = "function", sig = "fun(self: UI.Handle, ctx: table)", doc = "the player has clicked it" }
+
+local nodes = {}
+package.loaded["tenon.palforge.nodes"] = nodes
+
+-- Returns a copy of a call's table, with what it gives by position moved under "children".
+local function gatherChildren(context, given, holdsAny)
+  local fields, positional, count = {}, {}, 0
+  for key, value in pairs(given) do
+    if math.type(key) == "integer" and key > 0 then
+      positional[key], count = value, count + 1
+    else
+      fields[key] = value
+    end
+  end
+  if count == 0 then return fields end
+  for i = 1, count do
+    if positional[i] == nil then
+      schema.fail(context .. ": child " .. i .. " is nil, and others follow it", given, i)
+      break
+    end
+  end
+  if not holdsAny then
+    schema.fail(context .. " holds no children (" .. count .. " given)", given, 1)
+  elseif fields.children ~= nil then
+    schema.fail(context .. ": give the children by position or as children, not both", given, "children")
+  else
+    fields.children = positional
+  end
+  return fields
+end
+
+local function node(kind, own)
+  local context, holds = "UI." .. kind, own[1]
+  local spec = schema.define("UI.Node." .. kind, table.move(everyNode, 1, #everyNode, #own + 1, own))
+  nodes[kind] = function(given)
+    local fields = given
+    if type(given) == "table" then
+      fields = gatherChildren(context, given, holds == children or holds == child)
+    end
+    local built = spec:validate(fields, context)
+    if holds == child and #(built.children or {}) > 1 then
+      schema.fail(context .. " holds one child, and " .. #built.children .. " are given; put them in a VBox or an HBox", given, 2)
+    end
+    built.kind = kind == "ScrollBox" and "scroll" or kind:lower()
+    return built
+  end
+end
+
+node("VBox", { children })
+node("HBox", { children })
+node("Overlay", { children })
+node("ScrollBox", { children })
+node("Border", { child, color })
+node("SizeBox", {
+  child,
+  { "width", type = "number", doc = "how wide it is" },
+  { "height", type = "number", doc = "how tall it is" },
+})
+node("Label", {
+  text,
+  { "size", type = "number", doc = "the size of its letters" },
+  color,
+  { "native", type = "boolean", doc = "whether it is drawn in the game's own style" },
+})
+node("Frame", {
+  child,
+  { "color", type = "table", doc = "always refused; put a Border in the Frame",
+    check = function() return false, "a Frame is drawn in the game's own colours; put a Border with a color inside it" end },
+})
+node("Button", {
+  text, onClick,
+  { "labelAlign", type = "string", values = { "center", "left" }, default = "center", doc = "where its words sit" },
+})
+node("Sprite", {
+  { "path", type = "string", check = schema.nonEmpty, doc = "the path of the texture to show" },
+  { "icon", type = "string", check = schema.nonEmpty, doc = "the id of game content whose icon to show" },
+  { "from", type = "string", values = { "item", "pal", "skill", "building" }, default = "item", doc = "what sort of content that is" },
+  { "matchSize", type = "boolean", default = true, doc = "whether it is as large as its texture" },
+  color,
+  { "opacity", type = "number", doc = "from 0, unseen, to 1" },
+})
+node("GameWidget", {
+  { "class", type = "string", required = true, check = schema.nonEmpty, doc = "the path of one of the game's widget classes" },
+  text,
+  { "textChild", type = "string", doc = "the part of the widget that shows text" },
+  { "clickChild", type = "string", doc = "the part of the widget that takes clicks" },
+  onClick,
+})
+
+schema.define("UI.Spec.Host", {
+  { "widget", type = "string", required = true, check = schema.nonEmpty, doc = "the class of the game's widget to join" },
+  { "panel", type = "string", doc = "the part of that widget to join" },
+})
+
+local function handler(name, parameters, doc)
+  return { name, type = "function", sig = "fun(self: UI.Handle" .. parameters .. ")", doc = doc }
+end
+
+schema.define("UI.Spec", {
+  { "id", type = "string", required = true, check = schema.nonEmpty, doc = 'its id, such as "pack:name"' },
+  { "name", type = "string", doc = "what players read; the id if it is left out" },
+  { "description", type = "string", doc = "a sentence about it" },
+  { "root", type = "table", sig = "UI.Node", doc = "its outermost node" },
+  { "host", type = "string|table", sig = "string|UI.Spec.Host", doc = "where on the screen it goes" },
+  handler("render", ", root: any", "builds it, in place of root"),
+  handler("update", "", "brings it up to date"),
+  handler("destroy", "", "takes it down"),
+  { "input", type = "string", values = { "none", "cursor", "clicks", "exclusive" }, default = "none", doc = "how much of the player's input it takes" },
+  { "backHandler", type = "boolean", doc = "whether the back key closes it" },
+  { "z", type = "number", default = 0, doc = "higher ones are in front" },
+  { "keys", type = "table", sig = "string[]", doc = "the keys that it listens for" },
+  { "overrideKeys", type = "table", sig = "string[]", doc = "keys that it listens for although the game uses them" },
+  handler("onKeyPressed", ", ctx: table", "one of its keys was pressed"),
+  { "buttons", type = "table", sig = "string[]", doc = "the mouse buttons that it listens for" },
+  { "overrideButtons", type = "table", sig = "string[]", doc = "mouse buttons that it listens for although the game uses them" },
+  handler("onMousePressed", ", ctx: table", "one of its mouse buttons was pressed"),
+  { "data", type = "table", doc = "anything else that your handlers need; shared, not copied" },
+})

@@ -1,0 +1,57 @@
+-- What a pack can reach of PalForge's engine and of UE4SS. No game runs during a check, so it is all opaque.
+local schema = require("tenon.schema")
+local host = require("tenon.host")
+local api = require("palforge.api")
+
+local function modules(parent, names)
+  for name in names:gmatch("%S+") do
+    package.loaded[parent .. name] = host.opaque(parent .. name)
+  end
+end
+
+modules("", "UEHelpers")
+modules("palforge.", "env native test types")
+modules("palforge.utils.", "file items json log")
+modules("palforge.native.", [[
+  audio buildings effects items pals skills ui
+  ui._widget ui.button ui.keys ui.refresh ui.title_menu ui.tree
+]])
+modules("palforge.core.", [[
+  assetpath autorun character event icons ledger mesh player poll recipes registry reload
+  signature sound spatial spawn state status unittests uobject vendor.rx
+  keyboard.base.actions keyboard.base.keymap keyboard.base.registory
+  mesh.assets mesh.base.renderer mesh.procedural mesh.skeletal mesh.static
+  sound.base.source sound.file sound.native
+]])
+modules("palforge.test.", "hooks probes support")
+
+-- Definitions can pass through these, so they are real.
+local objects = host.extend({ withPack = schema.withPack, validId = schema.validId }, "palforge.core.object_manager")
+package.loaded["palforge.core.object_manager"] = objects
+
+PalForge = host.extend({
+  api = api,
+  pack = api.pack,
+  core = host.extend({ object_manager = objects, schema = schema }, "PalForge.core"),
+  env = require("palforge.env"),
+  native = require("palforge.native"),
+  utils = host.opaque("PalForge.utils"),
+}, "PalForge")
+
+for name in ([[
+  RegisterHook UnregisterHook NotifyOnNewObject RegisterCustomEvent UnregisterCustomEvent RegisterCustomProperty
+  RegisterKeyBind RegisterKeyBindAsync IsKeyBindRegistered Key ModifierKey
+  RegisterConsoleCommandHandler RegisterConsoleCommandGlobalHandler
+  RegisterInitGameStatePreHook RegisterInitGameStatePostHook RegisterBeginPlayPreHook RegisterBeginPlayPostHook
+  RegisterEndPlayPreHook RegisterEndPlayPostHook RegisterLoadMapPreHook RegisterLoadMapPostHook
+  RegisterProcessConsoleExecPreHook RegisterProcessConsoleExecPostHook
+  RegisterCallFunctionByNameWithArgumentsPreHook RegisterCallFunctionByNameWithArgumentsPostHook
+  RegisterULocalPlayerExecPreHook RegisterULocalPlayerExecPostHook
+  StaticFindObject StaticConstructObject FindObject FindObjects FindFirstOf FindAllOf ForEachUObject
+  CreateInvalidObject LoadAsset IterateGameDirectories
+  ExecuteInGameThread ExecuteInGameThreadWithDelay ExecuteWithDelay ExecuteAsync LoopAsync LoopInGameThreadWithDelay
+  FName FText FString NAME_None EFindName EObjectFlags EInternalObjectFlags PropertyTypes
+  UE4SS UnrealVersion ModRef
+]]):gmatch("%S+") do
+  _G[name] = host.opaque(name)
+end

@@ -37,7 +37,7 @@ type luaField struct {
 	refersByKey       bool
 }
 
-func (f *luaField) isCollection() bool { return f.element != nil }
+func (f *luaField) isCollection() bool { return f.Field != nil && (f.ArrayOf != "" || f.MapOf != "") }
 
 // value returns the spec as Lua sees it. A nil spec is nil.
 func (s *luaSpec) value() vm.Value {
@@ -165,7 +165,7 @@ func (d *declaration) readDescriptor(name string, t *vm.Table) spec.Field {
 	if fallback := t.Field("default"); fallback.Function() != nil || fallback.IsOpaque() {
 		f.Default = func() any { return nil } // Only a definition in Lua can have it.
 	} else if !fallback.IsNil() {
-		f.Default = (&exporter{host: h}).add(new(value.Doc).New(), fallback, nil)
+		f.Default = (&exporter{host: h}).add(new(value.Doc).New(), fallback, &luaField{Field: &f})
 	}
 	return f
 }
@@ -225,6 +225,7 @@ func (d *declaration) finish() vm.Value {
 		h.faultySpecs = append(h.faultySpecs, d.name)
 		return h.machine.Opaque(d.name)
 	}
+	declared.Type.Origin = originOf(d.name, h.machine.Place())
 	return h.publish(h.bind(declared, d.extras))
 }
 
@@ -235,7 +236,7 @@ func (h *Host) bind(declared *spec.Spec, fields []luaField) *luaSpec {
 		f := &fields[i]
 		f.Field, f.schemaType = &declared.Fields[i], declared.Type.Fields[i].Type
 		f.of, f.compiled, f.refersByKey = h.bySpec[f.Of], takesOf(f.schemaType), f.RefersByKey()
-		if f.ArrayOf != "" || f.MapOf != "" {
+		if f.isCollection() {
 			f.of, f.element = h.bySpec[f.MemberSpec()], takesOf(elementOf(f.schemaType))
 		}
 		if !f.fallback.IsNil() {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/luahost/vm"
@@ -15,7 +16,7 @@ import (
 const FunctionMark = "<function>"
 
 // Export adds to out, for each spec that has any, a table of its definitions by id. It reports what data cannot hold.
-func (h *Host) Export(ctx context.Context, out value.Value) (found diag.List) {
+func (h *Host) Export(out value.Value) (found diag.List) {
 	h.inUse.Lock()
 	defer h.inUse.Unlock()
 	for _, c := range h.constructors {
@@ -30,7 +31,7 @@ func (h *Host) Export(ctx context.Context, out value.Value) (found diag.List) {
 		e := exporter{host: h, refuse: func(at value.Value, why string) {
 			found.Add(diag.Errorf(diag.BadValue, d.call.Location(), "%s%s: cannot export %s: %s", h.prefix, c.name, at.Path(), why))
 		}}
-		err := h.machine.Run(ctx, func() {
+		err := h.machine.Run(context.Background(), func() {
 			for _, d = range c.definitions {
 				if all.Get(d.id).Exists() {
 					e.refuse(all.Get(d.id), "another definition of "+c.spec.Name+" has that id")
@@ -79,6 +80,8 @@ func (e *exporter) add(at value.Value, v vm.Value, f *luaField) value.Value {
 		e.table(at, t, f)
 	case v.IsOpaque():
 		e.skip(at, fmt.Sprintf("it comes from %s, which only the running game knows", v.Origin()))
+	case e.refuse != nil && !utf8.ValidString(v.Text()):
+		e.skip(at, "it is not UTF-8 text; save the file as UTF-8")
 	case v.Kind() == vm.KindThread:
 		e.skip(at, "it is a coroutine")
 	case e.refuse != nil && v.IsNumber() && (math.IsInf(v.Float(), 0) || math.IsNaN(v.Float())):

@@ -29,7 +29,9 @@ type file struct {
 	faults diag.List
 
 	started, running, finished bool
-	result                     vm.Value
+	// skipped is set if a definition in the file was passed over.
+	skipped bool
+	result  vm.Value
 	// failure is the first thing that would have stopped the file in the game.
 	failure *vm.Error
 }

@@ -67,9 +67,10 @@ const (
 )
 
 func (h *Host) catcher() (by catcher) {
+	level := 0
 	for function := range h.machine.Callers() {
-		switch {
-		case loadsFile(function) && function != h.innermost():
+		switch level++; {
+		case loadsFile(function) && level > 1:
 			return by
 		case function == h.checkCaller.Function():
 			return byCheck
@@ -78,13 +79,6 @@ func (h *Host) catcher() (by catcher) {
 		}
 	}
 	return by
-}
-
-func (h *Host) innermost() (function *vm.Function) {
-	for function = range h.machine.Callers() {
-		break
-	}
-	return function
 }
 
 // reject reports the faults of one call. The run goes on, unless the user's own code is waiting to catch the first.
@@ -138,6 +132,18 @@ func (h *Host) reportError(err *vm.Error, f *file) {
 		d.Hint = h.missingHint(err.Missing, err.Among, err.Place)
 	}
 	h.add(d)
+}
+
+// unknownConstructor takes the error for X{ ... } where there is no X. The rest of the file is still worth checking.
+func (h *Host) unknownConstructor(err *vm.Error) {
+	// A pcall may be there to try another mod's constructor, and without the preset every call would fail.
+	if by := h.catcher(); by == byCheck || h.presetHint(err.Missing) != "" || (by == byPcall && h.missingHint(err.Missing, err.Among, err.Place) == "") {
+		panic(err)
+	}
+	h.machine.Reserve(findingSize)
+	h.reportError(err, h.current)
+	h.current.skipped = true
+	h.raiseIfCaught(err)
 }
 
 // missingHint says what to do about a name that a table, which may be the globals, does not have.

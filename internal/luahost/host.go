@@ -83,6 +83,7 @@ func Run(ctx context.Context, options Options) (*Host, error) {
 
 	stdlib.Open(h.machine)
 	h.machine.Globals.SetField("print", vm.NewFunction("print", h.print))
+	h.machine.Globals.SetField("warn", vm.NewFunction("warn", h.print))
 	h.openSchema()
 	h.loaded.SetField("tenon.host", h.gameModule().Value())
 	for _, chunk := range preset {
@@ -90,6 +91,7 @@ func Run(ctx context.Context, options Options) (*Host, error) {
 			return nil, err
 		}
 	}
+	h.machine.UnknownConstructor = h.unknownConstructor
 	h.runFiles(ctx)
 	return h, ctx.Err()
 }

@@ -195,7 +195,7 @@ type unfinishedText struct {
 func (h *Host) unfinishedText() unfinishedText {
 	u := unfinishedText{known: map[string]bool{}}
 	for _, f := range h.files {
-		if !f.finished && f.source != nil && (f.started || slices.Contains(h.options.Files, f.name)) {
+		if (!f.finished || f.skipped) && f.source != nil && (f.started || slices.Contains(h.options.Files, f.name)) {
 			u.texts = append(u.texts, f.source.Text)
 		}
 	}

@@ -38,6 +38,7 @@ func (h *Host) openModules() {
 	h.packageTable.SetField("loaded", h.loaded.Value())
 	h.packageTable.SetField("preload", h.preload.Value())
 	h.packageTable.SetField("path", vm.String(defaultPath))
+	h.packageTable.SetField("searchers", vm.NewTable(0).Value())
 	h.packageTable.SetField("cpath", vm.String(""))
 	h.packageTable.SetField("config", vm.String("/\n;\n?\n!\n-\n"))
 	h.machine.Globals.SetField("package", h.packageTable.Value())

@@ -38,7 +38,7 @@ func (m *Machine) arithmetic(op lua.Token, a, b operand) Value {
 		if bitwise {
 			action = bitwiseOn
 		}
-		if !x.IsNil() {
+		if !x.IsNil() || a.IsOpaque() {
 			culprit = b
 		}
 		return m.delegate(events[op], a.Value, b.Value, action, culprit)
@@ -84,7 +84,7 @@ func (m *Machine) integerArithmetic(op lua.Token, a, b int64) int64 {
 // divide rounds towards minus infinity, where Go rounds towards zero.
 func (m *Machine) divide(op lua.Token, a, b int64) int64 {
 	if b == 0 && op == lua.Mod {
-		m.Raisef("attempt to perform 'n%%%%0'")
+		m.Raisef("attempt to perform 'n%%0'")
 	} else if b == 0 {
 		m.Raisef("attempt to divide by zero")
 	}

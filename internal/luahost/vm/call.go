@@ -54,7 +54,7 @@ func (m *Machine) invoke(at int, culprit *lua.Node) {
 	default:
 		handler := m.Metafield(callee, "__call")
 		if handler.IsNil() {
-			m.misuse("call", callee, culprit)
+			panic(m.misuse("call", callee, culprit))
 		}
 		m.stack = slices.Insert(m.stack, at, handler)
 		m.invoke(at, nil)
@@ -113,12 +113,23 @@ func (m *Machine) pushCall(f *frame, n *lua.Node) (at int, culprit *lua.Node) {
 		m.push(callee)
 	}
 	if callee.IsNil() {
-		f.at = n
-		m.misuse("call", callee, culprit)
+		callee = m.callOfNil(f, n, culprit)
+		m.stack[at] = callee
 	}
 	m.pushAll(f, culprit.Next)
 	f.at = n
 	return at, culprit
+}
+
+// callOfNil fails before the arguments are evaluated, while it is known which table lacked the name.
+func (m *Machine) callOfNil(f *frame, call, culprit *lua.Node) (standIn Value) {
+	f.at = call
+	err, argument := m.misuse("call", Nil, culprit), f.chunk.Argument(call)
+	if m.UnknownConstructor == nil || err.Missing == "" || call.Kind != lua.Call || argument == nil || argument.Kind != lua.Table {
+		panic(err)
+	}
+	m.UnknownConstructor(err)
+	return m.Opaque(err.Missing)
 }
 
 // pushAll pushes the values of a list of expressions, the last of which may have any number.

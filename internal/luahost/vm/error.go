@@ -62,8 +62,8 @@ func (m *Machine) catch(work func()) (err *Error) {
 	return nil
 }
 
-// misuse raises "attempt to call a nil value (global 'x')" and its like. culprit is the expression that gave v, or nil.
-func (m *Machine) misuse(action string, v Value, culprit *lua.Node) {
+// misuse returns "attempt to call a nil value (global 'x')" and its like. culprit is the expression that gave v, or nil.
+func (m *Machine) misuse(action string, v Value, culprit *lua.Node) *Error {
 	message := fmt.Sprintf("attempt to %s a %s value", action, v.TypeName())
 	role, name := m.nameOf(culprit)
 	if role != "" {
@@ -74,7 +74,7 @@ func (m *Machine) misuse(action string, v Value, culprit *lua.Node) {
 	if v.IsNil() && (role == "global" || role == "field" || role == "method") {
 		err.Missing, err.Among = name, m.lastMiss
 	}
-	panic(err)
+	return err
 }
 
 func (m *Machine) nameOf(n *lua.Node) (role, name string) {

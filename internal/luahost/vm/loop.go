@@ -9,7 +9,11 @@ import (
 func (m *Machine) loop(f *frame, n *lua.Node) (ended flow) {
 	switch first, second := f.pair(n); n.Kind {
 	case lua.While:
-		for ended == flowNext && m.eval(f, first).Truthy() {
+		// An opaque condition could never turn false, so like any loop over such a value this one is empty.
+		for ended == flowNext {
+			if condition := m.eval(f, first); !condition.Truthy() || condition.IsOpaque() {
+				break
+			}
 			ended = m.round(f, n, second)
 		}
 	case lua.Repeat:

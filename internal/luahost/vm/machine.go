@@ -12,6 +12,8 @@ type Machine struct {
 	Globals *Table
 	// StringMeta is the metatable of every string.
 	StringMeta *Table
+	// UnknownConstructor, if set, is given the error for name{ ... } where the name is nil. If it returns, the call is opaque.
+	UnknownConstructor func(*Error)
 
 	stack   []Value
 	frame   *frame

@@ -42,7 +42,7 @@ func (m *Machine) index(object, key Value, culprit *lua.Node) Value {
 		case object.IsOpaque():
 			return m.Derived(object)
 		default:
-			m.misuse("index", object, culprit)
+			panic(m.misuse("index", object, culprit))
 		}
 	}
 	m.Raisef("'__index' chain too long; possible loop")
@@ -76,7 +76,7 @@ func (m *Machine) setIndex(object, key, v Value, culprit *lua.Node) {
 		case object.IsOpaque():
 			return
 		default:
-			m.misuse("index", object, culprit)
+			panic(m.misuse("index", object, culprit))
 		}
 	}
 	m.Raisef("'__newindex' chain too long; possible loop")
@@ -92,10 +92,8 @@ func (m *Machine) delegate(event string, a, b Value, action string, culprit oper
 		return m.Call1(handler, a, b)
 	}
 	opaque := FirstOpaque(a, b)
-	if culprit.IsOpaque() && b.IsNil() {
-		m.misuse(action, b, nil)
-	} else if opaque.IsNil() || culprit.IsNil() {
-		m.misuse(action, culprit.Value, culprit.node)
+	if opaque.IsNil() || culprit.IsNil() {
+		panic(m.misuse(action, culprit.Value, culprit.node))
 	}
 	return m.Derived(opaque)
 }
@@ -114,13 +112,14 @@ func (m *Machine) length(v Value, node *lua.Node) Value {
 }
 
 func (m *Machine) concat(a, b operand) Value {
-	culprit := a
-	if a.IsString() || a.IsNumber() {
-		if culprit = b; b.IsString() || b.IsNumber() {
-			left, right := a.String(), b.String()
-			m.Reserve(len(left) + len(right))
-			return String(left + right)
-		}
+	culprit, spelt := a, a.IsString() || a.IsNumber()
+	if spelt && (b.IsString() || b.IsNumber()) {
+		left, right := a.String(), b.String()
+		m.Reserve(len(left) + len(right))
+		return String(left + right)
+	}
+	if spelt || a.IsOpaque() {
+		culprit = b
 	}
 	return m.delegate("__concat", a.Value, b.Value, "concatenate", culprit)
 }

@@ -10,8 +10,13 @@ import (
 	"github.com/tenon/tenon/value"
 )
 
-// cellSize is about what a value takes in a snapshot, with its copy in Lua.
-const cellSize = 192
+const (
+	// cellSize is about what a value takes in a snapshot, with its copy in Lua.
+	cellSize = 192
+	// Snapshots are kept for reuse only if they are this few and this small.
+	maxSpares    = 8
+	largestSpare = 4096
+)
 
 // snapshot is as much of a live Lua value as a spec speaks of, as a value tree
 // for the validator. Taking it also makes the copy that validate returns.
@@ -50,6 +55,10 @@ func (h *Host) newSnapshot() *snapshot {
 }
 
 func (s *snapshot) release() {
+	if len(s.cells) > largestSpare || len(s.host.spareSnapshots) == maxSpares {
+		s.host.snapshots.Delete(&s.doc)
+		return
+	}
 	s.doc.Reset(nil)
 	s.cells, s.links, s.depth = s.cells[:0], s.links[:0], 0
 	s.host.spareSnapshots = append(s.host.spareSnapshots, s)

@@ -32,6 +32,12 @@ const (
 
 func (m *Machine) arithmetic(op lua.Token, a, b operand) Value {
 	x, y, bitwise := a.ToNumber(), b.ToNumber(), op >= lua.BitAnd
+	// A string can stand for a number in a sum, but not for its bits.
+	if bitwise && a.IsString() {
+		x = Nil
+	} else if bitwise && b.IsString() {
+		y = Nil
+	}
 	switch {
 	case x.IsNil() || y.IsNil():
 		action, culprit := arithmeticOn, a
@@ -133,8 +139,8 @@ func (m *Machine) negate(v Value, node *lua.Node) Value {
 }
 
 func (m *Machine) complement(v Value, node *lua.Node) Value {
-	if number := v.ToNumber(); !number.IsNil() {
-		return Int(^m.whole(number))
+	if v.IsNumber() {
+		return Int(^m.whole(v))
 	}
 	return m.delegate("__bnot", v, v, bitwiseOn, operand{v, node})
 }

@@ -66,7 +66,12 @@ func (m *Machine) Run(ctx context.Context, work func()) *Error {
 	m.budget.expired = expired
 	stop := context.AfterFunc(ctx, func() { expired.Store(true) })
 	defer stop()
-	return m.catch(work)
+	err := m.catch(work)
+	if err != nil {
+		// What these still point to would count against the next Run.
+		m.stack, m.results, m.spareFrames, m.lastMiss = nil, nil, nil, nil
+	}
+	return err
 }
 
 // Step ends the Run if its time is up. Every loop whose length a program can choose calls it.

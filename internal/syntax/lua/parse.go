@@ -14,7 +14,7 @@ const (
 	// MaxNodes bounds the memory that one file's tree takes.
 	MaxNodes = 10_000_000
 	// bytesPerNode is about how dense files of definitions are.
-	bytesPerNode = 8
+	bytesPerNode = 6
 )
 
 type parser struct {

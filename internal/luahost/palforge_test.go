@@ -75,6 +75,7 @@ func TestAPackMayUseTheGameAsItLoads(t *testing.T) {
 		local log = require("palforge.utils.log").scope("tide")
 		log.info("version " .. PalForge.env.version .. os.date("%Y"))
 		require("palforge.core.event").on("world.ready", function() error("handlers do not run") end)
+		require("palforge.core.weather").forecast()
 		RegisterKeyBind(Key.F6, { ModifierKey.SHIFT }, print)
 		Item.get("Wood"):give(5)
 		for _, name in ipairs(require("palforge.native").items.CATALOG) do Item{ id = name, name = 1 } end

@@ -63,17 +63,25 @@ func (h *Host) require(a vm.Args) []vm.Value {
 	case !loader.IsNil():
 		module = a.Call1(loader, vm.String(name))
 	default:
-		f := h.findModule(name, h.callingFile())
-		if f == nil {
-			panic(h.moduleNotFound(name))
-		}
-		if module = h.load(f, vm.String(name), vm.String(f.name)); !f.finished {
+		if f := h.findModule(name, h.callingFile()); f == nil {
+			module = a.Call1(h.searchFor(name), vm.String(name))
+		} else if module = h.load(f, vm.String(name), vm.String(f.name)); !f.finished {
 			return a.Return(module)
 		}
 	}
 	module = module.Or(h.loaded.Field(name)).Or(vm.Bool(true))
 	a.RawSet(h.loaded, vm.String(name), module)
 	return a.Return(module)
+}
+
+// searchFor returns the loader of a module that is no file, from the functions in package.searchers.
+func (h *Host) searchFor(name string) vm.Value {
+	for searcher := range h.packageTable.Field("searchers").Table().Sequence() {
+		if loader := h.machine.Call1(searcher, vm.String(name)); loader.Function() != nil {
+			return loader
+		}
+	}
+	panic(h.moduleNotFound(name))
 }
 
 // load runs a file unless it has run. One that fails gives an opaque value, so that its fault causes no others.

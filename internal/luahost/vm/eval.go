@@ -74,12 +74,12 @@ func (m *Machine) evalCompound(f *frame, n *lua.Node) Value {
 func (m *Machine) unary(f *frame, n *lua.Node) Value {
 	operand := &f.nodes[n.First]
 	v := m.eval(f, operand)
-	switch f.at = n; {
-	case n.Op == lua.Not:
+	switch f.at = n; n.Op {
+	case lua.Not:
 		return Bool(!v.Truthy())
-	case n.Op == lua.Length:
+	case lua.Length:
 		return m.length(v, operand)
-	case n.Op == lua.Sub:
+	case lua.Sub:
 		return m.negate(v, operand)
 	default:
 		return m.complement(v, operand)

@@ -112,8 +112,8 @@ func (p *parser) resolve(f *functionScope, name string) (Kind, uint32) {
 }
 
 func (f *functionScope) slot(name string) int {
-	for slot := len(f.locals) - 1; slot >= 0; slot-- {
-		if f.locals[slot].name == name {
+	for slot, local := range slices.Backward(f.locals) {
+		if local.name == name {
 			return slot
 		}
 	}

@@ -1,4 +1,4 @@
--- The shapes of PalForge's user interface, and the constructors of its nodes.
+-- The shapes of PalForge's user interface.
 local schema = require("tenon.schema")
 
 local everyNode = {
@@ -15,51 +15,8 @@ local color = { "color", type = "table", doc = "red, green, blue and alpha, each
 local text = { "text", type = "string|number|function", sig = "string|number|fun(self: UI.Handle): any", doc = "its words, or a function that gives them" }
 local onClick = { "onClick", type = "function", sig = "fun(self: UI.Handle, ctx: table)", doc = "the player has clicked it" }
 
-local nodes = {}
-package.loaded["tenon.palforge.nodes"] = nodes
-
--- Returns a copy of a call's table, with what it gives by position moved under "children".
-local function gatherChildren(context, given, holdsAny)
-  local fields, positional, count = {}, {}, 0
-  for key, value in pairs(given) do
-    if math.type(key) == "integer" and key > 0 then
-      positional[key], count = value, count + 1
-    else
-      fields[key] = value
-    end
-  end
-  if count == 0 then return fields end
-  for i = 1, count do
-    if positional[i] == nil then
-      schema.fail(context .. ": child " .. i .. " is nil, and others follow it", given, i)
-      break
-    end
-  end
-  if not holdsAny then
-    schema.fail(context .. " holds no children (" .. count .. " given)", given, 1)
-  elseif fields.children ~= nil then
-    schema.fail(context .. ": give the children by position or as children, not both", given, "children")
-  else
-    fields.children = positional
-  end
-  return fields
-end
-
 local function node(kind, own)
-  local context, holds = "UI." .. kind, own[1]
-  local spec = schema.define("UI.Node." .. kind, table.move(everyNode, 1, #everyNode, #own + 1, own))
-  nodes[kind] = function(given)
-    local fields = given
-    if type(given) == "table" then
-      fields = gatherChildren(context, given, holds == children or holds == child)
-    end
-    local built = spec:validate(fields, context)
-    if holds == child and #(built.children or {}) > 1 then
-      schema.fail(context .. " holds one child, and " .. #built.children .. " are given; put them in a VBox or an HBox", given, 2)
-    end
-    built.kind = kind == "ScrollBox" and "scroll" or kind:lower()
-    return built
-  end
+  schema.define("UI.Node." .. kind, table.move(everyNode, 1, #everyNode, #own + 1, own))
 end
 
 node("VBox", { children })

@@ -55,11 +55,6 @@ domain("Effect", {})
 domain("Audio", { variants = { bgm = { kind = "bgm" }, se = { kind = "se" } } })
 domain("UI", { check = invalidField })
 
-for kind, construct in pairs(require("tenon.palforge.nodes")) do
-  api.UI[kind] = construct
-end
-package.loaded["tenon.palforge.nodes"] = nil
-
 for name, member in pairs(api) do
   _G[name] = member
   package.loaded["palforge.api." .. name:lower()] = member

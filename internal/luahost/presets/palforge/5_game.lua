@@ -23,20 +23,29 @@ modules("palforge.core.", [[
   mesh.assets mesh.base.renderer mesh.procedural mesh.skeletal mesh.static
   sound.base.source sound.file sound.native
 ]])
-modules("palforge.test.", "hooks probes support")
 
 -- Definitions can pass through these, so they are real.
 local objects = host.extend({ withPack = schema.withPack, validId = schema.validId }, "palforge.core.object_manager")
 package.loaded["palforge.core.object_manager"] = objects
 
-PalForge = host.extend({
+PalForge = {
   api = api,
   pack = api.pack,
   core = host.extend({ object_manager = objects, schema = schema }, "PalForge.core"),
   env = require("palforge.env"),
   native = require("palforge.native"),
   utils = host.opaque("PalForge.utils"),
-}, "PalForge")
+}
+
+-- The engine gains modules with each release, so any other is taken on trust, unless it is one slip from a known one.
+local known = host.extend({}, "require")
+for name in pairs(package.loaded) do known[name] = true end
+table.insert(package.searchers, function(name)
+  local part = name:match("^palforge%.(%a+)%.")
+  if (part == "core" or part == "native" or part == "test" or part == "utils") and known[name] then
+    return host.opaque
+  end
+end)
 
 for name in ([[
   RegisterHook UnregisterHook NotifyOnNewObject RegisterCustomEvent UnregisterCustomEvent RegisterCustomProperty
@@ -50,6 +59,7 @@ for name in ([[
   StaticFindObject StaticConstructObject FindObject FindObjects FindFirstOf FindAllOf ForEachUObject
   CreateInvalidObject LoadAsset IterateGameDirectories
   ExecuteInGameThread ExecuteInGameThreadWithDelay ExecuteWithDelay ExecuteAsync LoopAsync LoopInGameThreadWithDelay
+  ExecuteInGameThreadAfterFrames LoopInGameThreadAfterFrames CancelDelayedAction IsInGameThread EGameThreadMethod
   FName FText FString NAME_None EFindName EObjectFlags EInternalObjectFlags PropertyTypes
   UE4SS UnrealVersion ModRef
 ]]):gmatch("%S+") do

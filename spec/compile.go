@@ -29,7 +29,7 @@ func (c *compiler) compile() {
 			c.report("", "duplicate field %s", value.Quote(f.Name))
 		}
 		s.index[f.Name] = c.field
-		field := &schema.Field{Name: f.Name, Doc: f.Doc, Type: c.fieldType(f), Required: f.Required, Check: f.Check, Origin: f.Origin}
+		field := &schema.Field{Name: f.Name, Doc: f.Doc, Type: c.fieldType(f), Required: f.Required, Nullable: !f.Required, Check: f.Check, Origin: f.Origin}
 		if _, isFactory := f.Default.(func() any); f.Default != nil && !isFactory {
 			field.Default = value.Of(f.Default)
 		}

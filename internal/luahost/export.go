@@ -33,7 +33,7 @@ func (h *Host) Export(out value.Value) (found diag.List) {
 		}}
 		err := h.machine.Run(context.Background(), func() {
 			for _, d = range c.definitions {
-				if all.Get(d.id).Exists() {
+				if h.machine.RenewTime(); all.Get(d.id).Exists() {
 					e.refuse(all.Get(d.id), "another definition of "+c.spec.Name+" has that id")
 				} else {
 					e.record(all.Add(d.id), d.fields, c.spec)

@@ -89,6 +89,7 @@ func (h *Host) runFile(f *file, args ...vm.Value) {
 		f.failure = h.reported(f.faults[0].FileLine() + ": " + f.faults[0].Message)
 		return
 	}
+	h.machine.RenewTime()
 	outer := h.current
 	h.current, f.running = f, true
 	defer func() { h.current, f.running = outer, false }()

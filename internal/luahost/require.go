@@ -131,7 +131,7 @@ func (h *Host) findFile(name string) *file {
 	return h.firstOf([]string{h.options.Root, ".", path.Dir(h.callingFile())}, []string{name})
 }
 
-// findModule looks along package.path, and then in each folder from the requiring file's upwards.
+// findModule looks along package.path, and then in each folder down to the requiring file's.
 func (h *Host) findModule(name, from string) *file {
 	templates := h.packageTable.Field("path").Text()
 	if len(name) > maxNameLength || len(templates) > maxPathLength {
@@ -149,6 +149,7 @@ func (h *Host) findModule(name, from string) *file {
 	for folder, more := path.Dir(from), true; more; folder, more = fspath.Parent(h.options.FS, folder) {
 		folders = append(folders, folder)
 	}
+	slices.Reverse(folders)
 	return h.firstOf(append([]string{h.options.Root}, folders...), expand(defaultPath))
 }
 

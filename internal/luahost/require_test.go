@@ -41,6 +41,10 @@ func TestModulesOfAnEntryPointRunWhenItRequiresThem(t *testing.T) {
 	}
 }
 
+func TestAModuleInAnOuterFolderWinsOverOneBesideTheFile(t *testing.T) {
+	runPack(t, files{"Scripts/config.lua": `return "outer"`, "Scripts/tide/config.lua": `print((require("config")))`}).finds().prints("outer")
+}
+
 func TestRequireFollowsAPathThatAFileWorksOut(t *testing.T) {
 	pack := files{
 		"mod/main.lua": `package.path = debug.getinfo(1, "S").source:match("@(.*/)") .. "vendor\\?.lua;lib/?.lua;" .. package.path

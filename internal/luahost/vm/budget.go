@@ -43,6 +43,7 @@ type budget struct {
 	Limits
 	// expired belongs to the current Run, so that a late timer cannot stop the next.
 	expired *atomic.Bool
+	timer   *time.Timer
 	// allocated counts garbage too. It cannot say that the limit is passed, only that it is not.
 	allocated, nextAudit int
 	// baseline is the part of the heap that is not the Machine's to answer for.
@@ -60,11 +61,11 @@ func (m *Machine) Allow(bytes int) { m.budget.baseline.Add(int64(bytes)) }
 
 // Run calls work, which may use the Machine until its time is up or ctx ends, and returns what it raised.
 func (m *Machine) Run(ctx context.Context, work func()) *Error {
-	ctx, cancel := context.WithTimeout(ctx, m.budget.Time)
-	defer cancel()
 	expired := new(atomic.Bool)
-	m.budget.expired = expired
-	stop := context.AfterFunc(ctx, func() { expired.Store(true) })
+	expire := func() { expired.Store(true) }
+	m.budget.expired, m.budget.timer = expired, time.AfterFunc(m.budget.Time, expire)
+	defer m.budget.timer.Stop()
+	stop := context.AfterFunc(ctx, expire)
 	defer stop()
 	err := m.catch(work)
 	if err != nil {
@@ -73,6 +74,9 @@ func (m *Machine) Run(ctx context.Context, work func()) *Error {
 	}
 	return err
 }
+
+// RenewTime gives the current Run its whole time again, for a piece of work that cannot be repeated.
+func (m *Machine) RenewTime() { m.budget.timer.Reset(m.budget.Time) }
 
 // Step ends the Run if its time is up. Every loop whose length a program can choose calls it.
 func (m *Machine) Step() {

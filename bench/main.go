@@ -26,6 +26,7 @@ func workloads() []workload {
 		{"authoring", authoring},
 		{"vfx", effects},
 		{"data", items},
+		{"lua", definitions},
 	}
 }
 

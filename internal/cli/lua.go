@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"github.com/tenon/tenon"
+	"github.com/tenon/tenon/diag"
 )
 
-// luaSchemas returns the project's Lua specs, for tenon schema to show.
-func luaSchemas(ctx context.Context, p *tenon.Project) (all []definition, err error) {
-	specs, _, err := p.Specs(ctx)
+// luaSchemas returns the project's Lua specs, for tenon schema to show, and what was found as Lua ran.
+func luaSchemas(ctx context.Context, p *tenon.Project) (all []definition, found diag.List, err error) {
+	specs, found, err := p.Specs(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, s := range specs.All() {
 		d := describeType("spec", s.Name, s.Type)
@@ -22,5 +23,5 @@ func luaSchemas(ctx context.Context, p *tenon.Project) (all []definition, err er
 		}
 		all = append(all, d)
 	}
-	return all, nil
+	return all, found, nil
 }

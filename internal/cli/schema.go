@@ -52,7 +52,7 @@ func (a *app) schemaCommand() *cobra.Command {
 	return cmd
 }
 
-// definitions returns all that the project declares, and the faults in its TOML schemas.
+// definitions returns all that the project declares, and the faults in its schemas and its Lua.
 func (a *app) definitions(ctx context.Context, runLua bool) (all []definition, found diag.List, err error) {
 	p, err := a.project()
 	if err != nil {
@@ -73,8 +73,8 @@ func (a *app) definitions(ctx context.Context, runLua bool) (all []definition, f
 	if !runLua {
 		return all, found, nil
 	}
-	specs, err := luaSchemas(ctx, p)
-	return append(all, specs...), found, err
+	specs, faults, err := luaSchemas(ctx, p)
+	return append(all, specs...), append(found, faults...), err
 }
 
 func ownFormats() []definition {

@@ -43,7 +43,7 @@ func (p *Project) runLua(ctx context.Context, files []string) (*luaRun, error) {
 	if named := p.config.Preset; p.options.Preset == "" && named.Exists() && !slices.Contains(luahost.Presets(), named.Text()) {
 		names := diag.NewNames(luahost.Presets())
 		d := named.SuggestText(named.Errorf(diag.BadEnumValue, "there is no preset %s", named.Brief()), names)
-		return nil, &diag.Failure{Reason: "cannot run Lua", Found: diag.List{d.WithNote("one of: %s", names)}}
+		return nil, &diag.Failure{Reason: "cannot run Lua", Found: diag.List{d.WithNote("one of: %s", names)}, Setup: true}
 	}
 	host, err := luahost.Run(ctx, luahost.Options{
 		FS: p.fsys, Root: p.options.Root, Files: files, Preset: cmp.Or(p.options.Preset, p.config.Preset.Text()), Output: p.options.LuaOutput,
@@ -77,8 +77,7 @@ func (l *luaRun) declare(records *link.Records) {
 	}
 }
 
-// finish returns the findings.
-func (l *luaRun) finish(*link.Records) diag.List {
+func (l *luaRun) findings() diag.List {
 	if l == nil {
 		return nil
 	}

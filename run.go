@@ -265,11 +265,15 @@ func (r *run) link() {
 	}
 	// A Lua file that fails may be the cause of what is found in the others, so its errors are always told.
 	luaSelected := hasKind(r.files[:r.selected], kindLua)
-	for _, d := range r.lua.finish(&r.records) {
-		if (luaSelected && !others[d.File]) || (d.Severity == diag.Error && (d.Code == diag.Syntax || d.Code == diag.Limit)) {
+	for _, d := range r.lua.findings() {
+		if (luaSelected && !others[d.File]) || stopsLua(d) {
 			r.found.Add(d)
 		}
 	}
+}
+
+func stopsLua(d diag.Diagnostic) bool {
+	return d.Severity == diag.Error && slices.Contains([]diag.Code{diag.Syntax, diag.Limit, diag.LuaError, diag.BadSchema}, d.Code)
 }
 
 func (r *run) define(out *result, others map[string]bool) {

@@ -37,7 +37,7 @@ func bakedSection(random *rand.Rand) object {
 		return shaded(section)
 	}
 	var layers []object
-	for i := range 3 + random.IntN(4) {
+	for i := range 3 + random.IntN(5) {
 		layer := shaded(object{"id": fmt.Sprint("l", i), "name": "Layer", "kind": pick(random, "shape", "fill", "glow"), "blend": "additive", "opacity": unit(random)})
 		if i%2 == 1 {
 			layer["mask"], layer["animation"] = object{"source": "layerAlpha", "targetId": "l0"}, object{"phase": unit(random), "freq": 2}
@@ -106,7 +106,7 @@ func items(b *bench) {
 	write(dir, "schemas/records/item.toml", itemSchemas)
 	for i := range 5000 {
 		var levels []object
-		for range 14 + random.IntN(10) {
+		for range 15 + random.IntN(10) {
 			levels = append(levels, object{"price": random.IntN(9000), "bonus": unit(random), "note": "Tempered once more.", "cost": object{"iron": random.IntN(9), "coal": 2}})
 		}
 		item := object{

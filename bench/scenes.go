@@ -38,6 +38,9 @@ func sceneText(seed uint64, entities int, parentPrefix string) string {
 		}
 		fmt.Fprintf(&out, "%s.transform]\nposition = %s\nrotation = %s\nscale = [1, 1, 1]\n", header, vector(), vector())
 		fmt.Fprintf(&out, "%s.material]\ntexture = \"stone_%d.png\" # from the shared sheet\nroughness = %.2f\n", header, random.IntN(50), random.Float64())
+		if i%2 == 0 {
+			fmt.Fprintf(&out, "%s.collider]\nshape = \"box\"\nsize = %s\n", header, vector())
+		}
 		switch archetype {
 		case "enemy":
 			fmt.Fprintf(&out, "%s.health]\nmax_hp = %d\narmor = %.2f\nfaction = %q\ntags = [\"melee\", \"slow\"]\ntarget = \"entity_%d\"\n",

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/syntax/splice"
+	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
 )
 

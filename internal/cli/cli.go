@@ -76,7 +76,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Version: version(), SilenceUsage: true, SilenceErrors: true,
 	}
 	root.SetVersionTemplate("tenon {{.Version}}\n")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, err) })
+	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		a.checkCommand(), a.schemaCommand(), a.initCommand(), a.sceneCommand(), a.entityCommand(),
 		a.queryCommand(), a.explainCommand(), a.exportCommand(), a.migrateCommand(), a.versionCommand(),

@@ -44,6 +44,9 @@ func explain(source *diag.Source, at int, message string) (d diag.Diagnostic, ho
 			break
 		}
 	}
+	if endsLine := at == len(source.Text) || source.Text[at] == '\n' || source.Text[at] == '\r'; endsLine && strings.HasSuffix(message, "header") {
+		hint = "add it"
+	}
 	if bytes.HasPrefix(source.Text[at:], []byte("//")) {
 		hint = "TOML comments begin with #"
 	}

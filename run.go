@@ -143,6 +143,7 @@ func (r *run) checkScene(reader *syntax.Reader, name string) result {
 		return result{found: found}
 	}
 	s := r.Scenes().Check(root)
+	defer s.Release()
 	out := result{found: s.Diagnostics, templates: s.Templates, uses: r.usesIn(s, r.reread(name, syntax.TOML))}
 	if r.exporting {
 		out.resolved = s.Resolve()

@@ -30,7 +30,9 @@ func (p *Project) VisitScenes(ctx context.Context, names []string, visit func(in
 	err := inParallel(ctx, len(names), func(reader *syntax.Reader, i int) {
 		root, found, ok := reader.Read(p.fsys, names[i], syntax.TOML)
 		if failures[i] = found; ok {
-			visit(i, p.Scenes().Check(root))
+			s := p.Scenes().Check(root)
+			visit(i, s)
+			s.Release()
 		}
 	})
 	return slices.Concat(failures...), err

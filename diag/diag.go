@@ -104,7 +104,13 @@ func (d Diagnostic) String() string {
 type List []Diagnostic
 
 // Add appends a diagnostic.
-func (l *List) Add(d Diagnostic) { *l = append(*l, d) }
+func (l *List) Add(d Diagnostic) {
+	// Diagnostics are large, and append would grow a long list in small steps.
+	if len(*l) == cap(*l) {
+		*l = append(make(List, 0, 2*len(*l)+1), *l...)
+	}
+	*l = append(*l, d)
+}
 
 // Count returns how many diagnostics have the severity.
 func (l List) Count(severity Severity) int {

@@ -125,17 +125,20 @@ func (c *checker) gather() {
 	if entities := c.Root.Get(entitiesKey); c.isTable(entities, entitiesKey, "[entities.NAME], once for each entity") {
 		c.own = entities
 	}
-	block := make([]Entity, c.own.Len())
-	c.Entities = make([]*Entity, len(block))
+	count := c.own.Len()
+	if c.memory, _ = c.loader.spare.Get().(*memory); c.memory == nil || len(c.memory.entities) < count {
+		const usualComponents = 4
+		c.memory = &memory{make([]Entity, count), make([]*Entity, count), make([]writtenComponent, 0, usualComponents*count)}
+	}
+	c.Entities, c.writtenPool = c.memory.pointers[:count], c.memory.written
 	for table := range c.own.Members() {
-		e := &block[table.Index()]
-		e.Name, e.Table, e.scene = table.Key(), table, c.Scene
+		e := &c.memory.entities[table.Index()]
+		*e = Entity{Name: table.Key(), Table: table, scene: c.Scene}
 		c.Entities[table.Index()] = e
 	}
 }
 
 func (c *checker) checkEntities() {
-	c.writtenPool = make([]writtenComponent, 0, 4*len(c.Entities))
 	for _, e := range c.Entities {
 		c.entity, c.misspelt = e, c.misspelt[:0]
 		if e.vague = !c.isTable(e.Table, "an entity", "[entities.NAME]"); e.vague {

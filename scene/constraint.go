@@ -66,7 +66,9 @@ var ConstraintFormat = sync.OnceValue(func() *schema.Type {
 
 // constraint is a rule of the project's own, ready to run.
 type constraint struct {
-	table    value.Value
+	table value.Value
+	// number is the constraint's place in its set.
+	number   int
 	kind     string
 	severity diag.Severity
 	where    *condition
@@ -111,7 +113,7 @@ func (l *Loader) compileConstraints() {
 		compiler := constraintCompiler{loader: l}
 		if compiler.Check(table, ConstraintFormat()) {
 			if c := compiler.compile(table); !compiler.Found.HasErrors() {
-				set.all = append(set.all, c)
+				c.number, set.all = len(set.all), append(set.all, c)
 			}
 		}
 		l.Diagnostics = append(l.Diagnostics, compiler.Found...)

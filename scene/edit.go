@@ -25,11 +25,9 @@ func (s *Scene) newEdit() *Edit { return &Edit{scene: s, plan: splice.New(s.Root
 // Apply returns the scene as it is after the edit, and the findings that it did
 // not have before. The source of its Root has the file's new text.
 func (edit *Edit) Apply() (after *Scene, added diag.List, err error) {
-	root, err := edit.plan.Apply()
-	if err != nil {
+	if _, err := edit.plan.ApplyWhile(func(root value.Value) { after = edit.scene.loader.Check(root) }); err != nil {
 		return nil, nil, err
 	}
-	after = edit.scene.loader.Check(root)
 	added = edit.plan.Added(edit.scene.Diagnostics, after.Diagnostics)
 	// These say the same of the file as it stands, and name who refers.
 	if len(edit.stranded) > 0 {

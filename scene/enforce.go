@@ -12,16 +12,12 @@ import (
 // enforcer runs the constraints on one scene. It builds each index when a constraint first needs it.
 type enforcer struct {
 	*checker
-	children map[childOf]bool
-	counts   map[*countRule]int
-	indexes  map[*countRule]map[string][]*Entity
+	linked bool
+	// counts holds, by the constraint's number, one more than the count of a rule that is the same for all entities.
+	counts  []int
+	indexes map[string]map[string][]*Entity
 	// told holds the constraints whose one finding for this scene is made.
 	told map[*constraint]bool
-}
-
-type childOf struct {
-	parent    *Entity
-	archetype string
 }
 
 // breach is how an entity breaks a constraint.
@@ -36,7 +32,7 @@ func (c *checker) checkConstraints() {
 	if len(set.all) == 0 {
 		return
 	}
-	f := enforcer{checker: c, counts: map[*countRule]int{}, indexes: map[*countRule]map[string][]*Entity{}, told: map[*constraint]bool{}}
+	f := enforcer{checker: c, counts: make([]int, len(set.all)), indexes: map[string]map[string][]*Entity{}, told: map[*constraint]bool{}}
 	for _, e := range c.Entities {
 		if e.vague {
 			continue
@@ -74,21 +70,29 @@ func (f *enforcer) test(c *constraint, e *Entity) *breach {
 		}
 		return f.testReference(c, c.path.get(e))
 	case queryRule:
-		return c.rule.test(f.count(c.rule, e))
+		return c.rule.test(f.count(c, e))
 	}
 	return nil
 }
 
-func (f *enforcer) hasChild(parent *Entity, archetype string) bool {
-	if f.children == nil {
-		f.children = make(map[childOf]bool, len(f.Entities))
+func (f *enforcer) firstChild(parent *Entity) *Entity {
+	if !f.linked {
+		f.linked = true
 		for _, e := range f.Entities {
 			if e.Parent != nil {
-				f.children[childOf{e.Parent, e.Archetype()}] = true
+				e.nextSibling, e.Parent.firstChild = e.Parent.firstChild, e
 			}
 		}
 	}
-	return f.children[childOf{parent, archetype}]
+	return parent.firstChild
+}
+
+func (f *enforcer) hasChild(parent *Entity, archetype string) bool {
+	child := f.firstChild(parent)
+	for child != nil && child.Archetype() != archetype {
+		child = child.nextSibling
+	}
+	return child != nil
 }
 
 func (c *constraint) testRange(v value.Value, t *schema.Type) *breach {
@@ -125,21 +129,31 @@ func (f *enforcer) testReference(c *constraint, v value.Value) *breach {
 	return nil
 }
 
-// count counts what a rule selects. For a personal rule it stops at 2, which settles every expectation.
-func (f *enforcer) count(r *countRule, subject *Entity) int {
-	count, known := f.counts[r]
-	if known {
+// several is the count that settles every expectation, so counting stops there.
+const several = 2
+
+func (f *enforcer) count(c *constraint, subject *Entity) (count int) {
+	r := c.rule
+	switch {
+	case f.counts[c.number] > 0:
+		return f.counts[c.number] - 1
+	case r.key != nil && r.key.path.own == parentKey && r.key.literal.Text() == namePlaceholder:
+		for e := f.firstChild(subject); e != nil && count < several; e = e.nextSibling {
+			if r.where.holds(e, subject) {
+				count++
+			}
+		}
 		return count
 	}
 	for _, e := range f.candidates(r, subject) {
 		if r.where.holds(e, subject) {
-			if count++; r.personal && count > 1 {
+			if count++; count == several {
 				break
 			}
 		}
 	}
 	if !r.personal {
-		f.counts[r] = count
+		f.counts[c.number] = count + 1
 	}
 	return count
 }
@@ -148,34 +162,32 @@ func (f *enforcer) candidates(r *countRule, subject *Entity) []*Entity {
 	if r.key == nil {
 		return f.Entities
 	}
-	if f.indexes[r] == nil {
+	path := r.key.path
+	if f.indexes[path.text] == nil {
 		index := map[string][]*Entity{}
 		for _, e := range f.Entities {
-			text := r.key.path.ownText(e)
-			if r.key.path.own == "" {
-				text = r.key.path.get(e).Text()
+			if path.own != "" {
+				index[path.ownText(e)] = append(index[path.ownText(e)], e)
+			} else if text := path.get(e).Text(); text != "" {
+				index[text] = append(index[text], e)
 			}
-			index[text] = append(index[text], e)
 		}
-		f.indexes[r] = index
+		f.indexes[path.text] = index
 	}
-	return f.indexes[r][r.key.text(subject)]
+	return f.indexes[path.text][r.key.text(subject)]
 }
 
 func (r *countRule) test(count int) *breach {
 	if (count == 0) == (r.expected == expectNone) && (count <= 1 || r.expected != expectOne) {
 		return nil
 	}
-	found := fmt.Sprint(count)
-	if r.personal && count > 1 {
-		found = "several"
-	}
+	found := [...]string{"none", "one", several: "several"}[count]
 	return &breach{detail: fmt.Sprintf("its rule must select %s, and selects %s", strings.ReplaceAll(r.expected, "_", " "), found)}
 }
 
 // testScene blames the first entity too many, or the scene if there are too few.
 func (f *enforcer) testScene(c *constraint) {
-	b := c.rule.test(f.count(c.rule, nil))
+	b := c.rule.test(f.count(c, nil))
 	if b == nil {
 		return
 	}

@@ -27,8 +27,9 @@ type Loader struct {
 	watchedParts map[*schema.Archetype][]*component
 	// entityKeys are the keys that an entity may have.
 	entityKeys func() *diag.Names
-	templates  sync.Map // by file, of func() *template
-	folders    sync.Map // by folder, of func() *prefabFolder
+	spare      sync.Pool // of *memory
+	templates  sync.Map  // by file, of func() *template
+	folders    sync.Map  // by folder, of func() *prefabFolder
 }
 
 // component is a component's schema, prepared for checking many entities.
@@ -91,9 +92,9 @@ func (l *Loader) Load(name string) (*Scene, error) {
 // as root does. Its Diagnostics are unsorted, and leave out what only [Loader.CheckTemplate] finds.
 func (l *Loader) Check(root value.Value) *Scene {
 	c := l.newChecker(root)
-	c.topLevel()
 	c.gather()
 	c.expandPrefabs()
+	c.topLevel()
 	c.checkEntities()
 	c.checkConstraints()
 	c.Diagnostics = c.validator.Found

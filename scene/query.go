@@ -115,15 +115,20 @@ func (c *condition) each(visit func(*condition)) {
 	}
 }
 
+const namePlaceholder, archetypePlaceholder = "{name}", "{archetype}"
+
 func isTemplated(text string) bool {
-	return strings.Contains(text, "{name}") || strings.Contains(text, "{archetype}")
+	return strings.Contains(text, namePlaceholder) || strings.Contains(text, archetypePlaceholder)
 }
 
 // fill puts an entity's name and archetype into a text. A name that looks like a placeholder stays as it is.
 func (e *Entity) fill(text string) string {
-	parts := strings.Split(text, "{name}")
+	if text == namePlaceholder {
+		return e.Name
+	}
+	parts := strings.Split(text, namePlaceholder)
 	for i := range parts {
-		parts[i] = strings.ReplaceAll(parts[i], "{archetype}", e.Archetype())
+		parts[i] = strings.ReplaceAll(parts[i], archetypePlaceholder, e.Archetype())
 	}
 	return strings.Join(parts, e.Name)
 }

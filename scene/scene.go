@@ -38,6 +38,22 @@ type Scene struct {
 	own    value.Value // the [entities] table, whose order is that of Entities
 	// fromPrefabs holds the entities that are not in own.
 	fromPrefabs map[string]*Entity
+	memory      *memory
+}
+
+// memory is what a scene's entities are made of, in a form that the next scene can use again.
+type memory struct {
+	entities []Entity
+	pointers []*Entity
+	written  []writtenComponent
+}
+
+// Release lets the Loader use the scene's memory again. It is optional, and ends the life of the scene's entities.
+func (s *Scene) Release() {
+	if s.memory != nil {
+		s.loader.spare.Put(s.memory)
+	}
+	s.memory, s.Entities = nil, nil
 }
 
 // Name returns the name in the [scene] table.
@@ -115,6 +131,8 @@ type Entity struct {
 	archetype *schema.Archetype
 	// written holds the declared components that the override and Table spell out, in that order.
 	written []writtenComponent
+	// firstChild and nextSibling are set once a constraint needs them.
+	firstChild, nextSibling *Entity
 	// vague is set if a fault hides what the entity was meant to have.
 	vague bool
 	// visit marks the walk that first passed here in the search for cycles.

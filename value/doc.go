@@ -15,10 +15,6 @@ const MaxDepth = 256
 
 const (
 	noParent = -1
-	// Tables with more members than this are indexed.
-	longestScan = 24
-	// An index that grew past this is dropped on Reset, since clearing costs its capacity.
-	largestKeptIndex = 4096
 	// inExtra marks an extent of Doc.extra. Sources are far smaller than this.
 	inExtra = 1 << 31
 )
@@ -30,7 +26,7 @@ type Doc struct {
 	input  string // source.Text, without a copy
 	extra  []byte // text that the source does not spell literally
 	nodes  []node
-	index  map[memberKey]int32
+	index  memberIndex
 
 	// TOML can spell one key many times. These are the spellings after the first.
 	mentions     []mention
@@ -58,11 +54,6 @@ func (e extent) span() diag.Span {
 	return diag.Span{Start: int(e.start), End: int(e.start + e.length)}
 }
 
-type memberKey struct {
-	table int32
-	key   string
-}
-
 type mention struct {
 	id   int32
 	span extent
@@ -71,19 +62,20 @@ type mention struct {
 // Reset empties d for the values of source, which may be nil, and keeps its
 // memory. Values and texts taken from d before are no longer valid.
 func (d *Doc) Reset(source *diag.Source) {
-	index := d.index
-	if len(index) > largestKeptIndex {
-		index = nil
-	}
-	clear(index)
-	*d = Doc{source: source, extra: d.extra[:0], nodes: d.nodes[:0], index: index, mentions: d.mentions[:0]}
+	d.index.reset()
+	*d = Doc{source: source, extra: d.extra[:0], nodes: d.nodes[:0], index: d.index, mentions: d.mentions[:0]}
 	if source != nil {
 		d.input = unsafe.String(unsafe.SliceData(source.Text), len(source.Text))
 	}
 }
 
 // Grow makes room for that many more values.
-func (d *Doc) Grow(values int) { d.nodes = slices.Grow(d.nodes, values) }
+func (d *Doc) Grow(values int) {
+	// Unlike slices.Grow, make leaves alone the pages that are never used.
+	if size := len(d.nodes) + values; size > cap(d.nodes) {
+		d.nodes = append(make([]node, 0, size+size/4), d.nodes...)
+	}
+}
 
 // Source returns the text that d was read from, or nil.
 func (d *Doc) Source() *diag.Source {
@@ -174,15 +166,12 @@ func (v Value) AddAt(key string, keySpan diag.Span) Value {
 }
 
 func (v Value) indexMembers() {
-	if v.doc.index == nil {
-		v.doc.index = map[memberKey]int32{}
-	}
 	from := v.Last()
 	if v.Len() == longestScan+1 {
 		from = v.First()
 	}
 	for member := from; member.Exists(); member = member.Next() {
-		v.doc.index[memberKey{v.id, member.Key()}] = member.id
+		v.doc.index.add(member)
 	}
 }
 
@@ -292,7 +281,7 @@ func (v Value) ReplaceText(old, replacement string) {
 // Clear makes v a Null again, dropping any members.
 func (v Value) Clear() Value {
 	for member := range v.Members() {
-		delete(v.doc.index, memberKey{v.id, member.Key()})
+		member.node().parent = noParent
 	}
 	v.doc.nodes[v.id].count = 0
 	return v.SetKind(Null)

@@ -181,7 +181,7 @@ func (v Value) Get(key string) Value {
 		return Value{}
 	}
 	if n.count > longestScan {
-		return v.link(v.doc.index[memberKey{v.id, key}])
+		return v.doc.index.find(v, key)
 	}
 	nodes := v.doc.nodes
 	for id := n.first(); id != 0; id = nodes[id].next {

@@ -66,7 +66,7 @@ func copyExcept(out, v value.Value, ignored map[value.Value]bool) value.Value {
 	}
 	out.SetKind(v.Kind())
 	for member := range v.Members() {
-		if !ignored[member] {
+		if !ignored[member] && (member.Kind() != value.Float || member.IsFinite()) {
 			copyExcept(out.Add(member.Key()), member, ignored)
 		}
 	}

@@ -55,13 +55,16 @@ func (a *app) inferCommand() *cobra.Command {
 		if !config.IsRoot(a.fsys, root) && fspath.Within(a.fsys, ".", files[0]) && !config.HasSchemas(a.fsys, root) {
 			root = "."
 		}
-		table := dataTable(a.fsys, root, files, draft, at)
+		tables := dataTables(a.fsys, root, roots, draft)
 		if write {
-			return a.saveDraft(p, root, draft, table)
+			return a.saveDraft(p, root, draft, tables)
 		}
-		fmt.Fprintf(a.stdout, "# Save this in schemas/records/, and add to %s:\n#\n#   [[data]]\n", config.TenonFile)
-		for member := range table.Members() {
-			fmt.Fprintf(a.stdout, "#   %s = %s\n", member.Key(), member)
+		a.say("# Save this in schemas/records/, and add to %s:", config.TenonFile)
+		for table := range tables.Members() {
+			fmt.Fprint(a.stdout, "#\n#   [[data]]\n")
+			for member := range table.Members() {
+				a.say("#   %s = %s", member.Key(), member)
+			}
 		}
 		_, err = fmt.Fprint(a.stdout, "\n", draft.Text)
 		return err
@@ -116,8 +119,32 @@ func recordName(fsys *disk.FS, files []string) string {
 	}
 }
 
-// dataTable returns the [[data]] table for the files, with one pattern for each folder that they fill.
-func dataTable(fsys fs.FS, root string, files []string, draft data.Draft, at string) value.Value {
+// dataTables returns a [[data]] table for each layout that the files have.
+func dataTables(fsys fs.FS, projectRoot string, roots []value.Value, draft data.Draft) value.Value {
+	var layouts []data.Layout
+	files := map[data.Layout][]string{}
+	for _, root := range roots {
+		layout := draft.Layouts[root]
+		if files[layout] == nil {
+			layouts = append(layouts, layout)
+		}
+		files[layout] = append(files[layout], root.Doc().Source().Name)
+	}
+	tables := new(value.Doc).New().SetKind(value.List).SetStyle(value.Header)
+	for _, layout := range layouts {
+		table := tables.Append().SetKind(value.Table)
+		table.Add("files").Set(value.Of(patternsFor(fsys, projectRoot, files[layout])))
+		table.Add("spec").SetString(draft.Name)
+		if layout.At != "" {
+			table.Add("at").SetString(layout.At)
+		}
+		table.Add("holds").SetString(string(layout.Holds))
+	}
+	return tables
+}
+
+// patternsFor names sorted files, with one pattern for each folder that they fill.
+func patternsFor(fsys fs.FS, root string, files []string) []string {
 	var patterns []string
 	filled := map[string]bool{}
 	for _, file := range files {
@@ -136,19 +163,10 @@ func dataTable(fsys fs.FS, root string, files []string, draft data.Draft, at str
 		patterns = append(patterns, pattern)
 	}
 	slices.Sort(patterns)
-	table := value.NewTable().SetStyle(value.Header)
-	table.Add("files").Set(value.Of(slices.Compact(patterns)))
-	table.Add("spec").SetString(draft.Name)
-	if at != "" {
-		table.Add("at").SetString(at)
-	}
-	if draft.Holds != "" {
-		table.Add("holds").SetString(string(draft.Holds))
-	}
-	return table
+	return slices.Compact(patterns)
 }
 
-func (a *app) saveDraft(p *tenon.Project, root string, draft data.Draft, table value.Value) error {
+func (a *app) saveDraft(p *tenon.Project, root string, draft data.Draft, tables value.Value) error {
 	settings := disk.Change{Name: fspath.Join(a.fsys, root, config.TenonFile)}
 	var err error
 	if settings.Before, err = fs.ReadFile(a.fsys, settings.Name); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -157,11 +175,11 @@ func (a *app) saveDraft(p *tenon.Project, root string, draft data.Draft, table v
 	written, _, _ := new(syntax.Reader).ParseBytes(settings.Name, bytes.Clone(settings.Before), syntax.TOML)
 	plan := splice.New(written)
 	if list := written.Get("data"); list.Exists() {
-		plan.Add(list, "", table)
+		for table := range tables.Members() {
+			plan.Add(list, "", table)
+		}
 	} else {
-		list = new(value.Doc).New().SetKind(value.List).SetStyle(value.Header)
-		list.Append().Set(table)
-		plan.Add(written, "data", list)
+		plan.Add(written, "data", tables)
 	}
 	if written, err = plan.Apply(); err != nil {
 		return err

@@ -30,7 +30,7 @@ func Find(root value.Value, spec *schema.Type, settings *config.Data) Records {
 	r := Records{spec: spec, root: root, holder: root, at: settings.At, holds: settings.Holds}
 	if r.at != "" {
 		r.holder = root.Get(r.at)
-	} else if inner := onlyMember(root); r.holds != config.HoldsOne && inner.Exists() && !isField(spec, inner.Key()) {
+	} else if inner := onlyMember(root); r.holds != config.HoldsOne && r.holds != config.HoldsMap && inner.Exists() && !isField(spec, inner.Key()) {
 		// TOML can hold a list only under a key, and much JSON does the same.
 		if holds := guess(inner, spec); holds == config.HoldsList || (holds == config.HoldsMap && inner.Len() > 0 && r.holds == "") {
 			r.holder = inner

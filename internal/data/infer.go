@@ -17,7 +17,13 @@ import (
 type Draft struct {
 	// Name is that of the files' own record, and Text the schema file.
 	Name, Text string
-	// Holds is how the files hold their records, if they all do so in one way at their top.
+	// Layouts has, for each file's root, the At and Holds that its [[data]] table needs.
+	Layouts map[value.Value]Layout
+}
+
+// Layout is where and how a file holds its records.
+type Layout struct {
+	At    string
 	Holds config.Holding
 }
 
@@ -25,14 +31,12 @@ type Draft struct {
 func Infer(name, at string, roots []value.Value) (Draft, diag.List) {
 	var records []value.Value
 	var found diag.List
-	draft, ids, unique := Draft{}, map[string]bool{}, true
-	for i, root := range roots {
+	draft, ids, unique := Draft{Layouts: map[value.Value]Layout{}}, map[string]bool{}, true
+	// A key that stands for an id must suit the id field.
+	keyed, textual := false, true
+	for _, root := range roots {
 		held := survey(root, at)
-		if i > 0 && held.holds != draft.Holds || (held.holder != root && at == "") {
-			draft.Holds = ""
-		} else {
-			draft.Holds = held.holds
-		}
+		draft.Layouts[root] = Layout{held.holder.Key(), held.holds}
 		if !held.holder.Exists() {
 			found.Add(root.KeyErrorf(diag.MissingField, "there is no key %s here", value.Quote(at)))
 		}
@@ -44,13 +48,15 @@ func Infer(name, at string, roots []value.Value) (Draft, diag.List) {
 			if written.Kind() == value.Int {
 				id = written.String()
 			}
+			textual = textual && (!written.Exists() || written.Kind() == value.String)
 			if held.holds == config.HoldsMap {
+				keyed = keyed || !written.Exists()
 				unique, id = unique && (!written.Exists() || id == record.Key()), record.Key()
 			}
 			unique, ids[id], records = unique && (id == "" || !ids[id]), true, append(records, record)
 		})
 	}
-	d := drafter{taken: map[string]bool{}, anonymous: !unique}
+	d := drafter{taken: map[string]bool{}, anonymous: !unique || (keyed && !textual)}
 	draft.Name = d.record(name, records)
 	draft.Text = strings.Join(d.sections, "\n")
 	return draft, found
@@ -61,7 +67,7 @@ func survey(root value.Value, at string) Records {
 	r := Records{root: root, holder: root, holds: config.HoldsOne}
 	if inner := onlyMember(root); at != "" {
 		r.holder = root.Get(at)
-	} else if (inner.Kind() == value.List && inner.First().Kind() == value.Table && len(newSample(membersOf([]value.Value{inner})).byKind) == 1) || isMapOfRecords(inner) {
+	} else if inner.Key() != "" && (isListOfRecords(inner) || isMapOfRecords(inner)) {
 		r.holder = inner
 	}
 	if r.holder.Kind() == value.List || !r.holder.Exists() {

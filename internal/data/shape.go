@@ -112,6 +112,10 @@ func vectorSize(lists []value.Value) int {
 	return size
 }
 
+func isListOfRecords(list value.Value) bool {
+	return list.Kind() == value.List && list.Len() > 0 && len(newSample(slices.Collect(list.Members())).byKind[value.Table]) == list.Len()
+}
+
 // isMapOfRecords reports whether a table's members are tables that mostly share their keys.
 func isMapOfRecords(table value.Value) bool {
 	records := slices.DeleteFunc(slices.Collect(table.Members()), func(v value.Value) bool { return v.Key() == editorKey })

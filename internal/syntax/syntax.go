@@ -99,8 +99,7 @@ func (r *Reader) Source(fsys fs.FS, name string) (*diag.Source, error) {
 	if info.Size() > MaxFileSize {
 		return nil, errTooLarge
 	}
-	r.raw.Reset()
-	r.raw.Grow(int(info.Size()) + bytes.MinRead)
+	r.raw = *bytes.NewBuffer(withRoom(r.raw.Bytes(), int(info.Size())+bytes.MinRead))
 	if _, err := r.raw.ReadFrom(io.LimitReader(file, MaxFileSize+1)); err != nil {
 		return nil, err
 	}
@@ -112,8 +111,16 @@ func (r *Reader) Decode(name string, raw []byte) (_ *diag.Source, err error) {
 	if len(raw) > MaxFileSize {
 		return nil, errTooLarge
 	}
-	r.text, _, err = transform.Append(unicode.BOMOverride(transform.Nop), slices.Grow(r.text[:0], len(raw)+1), raw)
+	r.text, _, err = transform.Append(unicode.BOMOverride(transform.Nop), withRoom(r.text, len(raw)+1), raw)
 	return &diag.Source{Name: name, Text: r.text}, err
+}
+
+// withRoom returns an empty buffer of at least that capacity. Unlike slices.Grow, it does not clear what is about to be filled.
+func withRoom(buffer []byte, size int) []byte {
+	if size > cap(buffer) {
+		return make([]byte, 0, size+size/4)
+	}
+	return buffer[:0]
 }
 
 // Encode returns text as it is to be saved over raw: with the same byte-order mark, and in the same encoding.

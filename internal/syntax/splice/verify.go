@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/syntax"
@@ -12,7 +13,10 @@ import (
 
 // Apply returns the root of the file with the changes made, having read the new
 // text back and found in it exactly those changes. Its Doc's source has that text.
-func (p *Plan) Apply() (value.Value, error) {
+func (p *Plan) Apply() (value.Value, error) { return p.ApplyWhile(func(value.Value) {}) }
+
+// ApplyWhile is Apply that also gives the new root to read, which runs beside the comparison.
+func (p *Plan) ApplyWhile(read func(value.Value)) (value.Value, error) {
 	format := syntax.CommentedJSON
 	if p.toml {
 		format = syntax.TOML
@@ -22,6 +26,9 @@ func (p *Plan) Apply() (value.Value, error) {
 	if !ok {
 		return root, fmt.Errorf("%s cannot hold this change: %s", source.Name, found[0].Message)
 	}
+	var reading sync.WaitGroup
+	reading.Go(func() { read(root) })
+	defer reading.Wait()
 	touched := map[value.Value]bool{}
 	for _, v := range p.changed {
 		for ; v.Exists() && !touched[v]; v = v.Parent() {

@@ -14,6 +14,12 @@ linters:
     - unconvert
     - unparam
     - usetesting
+  settings:
+    errcheck:
+      # A bufio.Writer keeps its first error for Flush.
+      exclude-functions: [(*bufio.Writer).WriteString, (*bufio.Writer).WriteByte]
+    modernize:
+      disable: [stringsbuilder]
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]

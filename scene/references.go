@@ -33,7 +33,7 @@ func (c *checker) referent(v value.Value) *Entity {
 		return e
 	}
 	// A template may name what only its scene has.
-	if (c.alone && !(inside && c.unused)) || c.mayBeLost(name) {
+	if (c.alone && (!inside || !c.unused)) || c.mayBeLost(name) {
 		return nil
 	}
 	d := v.Errorf(diag.UnknownEntity, "no entity is named %s", v.Brief())

@@ -104,13 +104,14 @@ func (w *writer) addLines(table value.Value, additions []addition) {
 	var statements []string
 	prefix, style := w.keyPath(block(table), table), siblingStyle(table)
 	for _, a := range additions {
-		if style == value.Header && isSection(a.value) {
+		switch headed := style == value.Header && a.value.Style() == value.Header; {
+		case headed && a.value.Kind() == value.Table:
 			w.insertLines(w.sectionPlace(a.after.Or(table)), w.headerRank(table), appendSection(nil, withKey(path, a.key), a.value, "[]"))
-		} else if style == value.Header && a.value.Style() == value.Header && a.value.Len() > 0 {
+		case headed && a.value.Len() > 0:
 			for member := range a.value.Members() {
 				w.insertLines(w.sectionPlace(table), w.headerRank(table), appendSection(nil, withKey(path, a.key), member, "[[]]"))
 			}
-		} else {
+		default:
 			statements = appendStatements(statements, withKey(prefix, a.key), a.value, style == value.Dotted)
 		}
 	}

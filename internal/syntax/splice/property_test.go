@@ -243,7 +243,7 @@ func editAtRandom(t *rapid.T, text string) {
 			}
 		}
 	}
-	for _, word := range strings.Fields(text) {
+	for word := range strings.FieldsSeq(text) {
 		inside := func(span string) bool { return slices.Contains(strings.Fields(span), word) }
 		if strings.HasPrefix(word, "note") && !slices.Contains(strings.Fields(result), word) && !slices.ContainsFunc(e.mayVanish, inside) {
 			fail("lost the comment " + word)

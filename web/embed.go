@@ -1,0 +1,10 @@
+// Package web holds the TypeScript sources that the binary carries, and the
+// lockfile of the npm packages that it installs on first use.
+package web
+
+import "embed"
+
+// Sources is this folder, without anything that npm installs.
+//
+//go:embed package.json package-lock.json sandbox/*.ts
+var Sources embed.FS

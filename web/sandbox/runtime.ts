@@ -1,0 +1,189 @@
+// Runs the copies of one component version, a turn at a time.
+
+import { Copy, type Script } from "./copy.ts";
+import { explain } from "./faults.ts";
+import { dropJobs, jobs, runJobs } from "./promise.ts";
+import type { Command, GameEvent, NewCopy, Reply } from "./protocol.ts";
+import { Stage } from "./stage.ts";
+
+/** One turn for each of some copies. */
+interface Round {
+  copies: readonly Copy[];
+  turn(copy: Copy): void;
+}
+
+export class Runtime {
+  /** Changes whenever a turn begins. The host reads it while a script runs, to see one that never ends. */
+  readonly progress = new Int32Array(1);
+
+  readonly #script: Script | undefined;
+  readonly #copies = new Map<string, Copy>();
+  #stage = new Stage({ objects: [], textures: [], skeletons: {}, exposed: [] }, "");
+
+  // An interrupt unwinds the whole stack, so the place to carry on from is kept here.
+  #rounds: Iterator<Round, undefined> = [].values();
+  #round: Round | undefined;
+  #next = 0;
+  /** What a script threw, until it has been explained. */
+  #uncaught: unknown;
+
+  constructor(script: Script | undefined) {
+    this.#script = script;
+  }
+
+  /** Carries out a Command and returns a Reply, both as JSON. */
+  run(command: string): string {
+    this.progress[0] = 0;
+    this.#stage.reply = {};
+    this.#round = undefined;
+    this.#rounds = this.#plan(JSON.parse(command));
+    return this.#finish();
+  }
+
+  /** Carries on after the host has interrupted a turn, and stops that copy. `error` is what the engine threw. */
+  resume(error: unknown): string {
+    const copy = this.#round?.copies[this.#next - 1];
+    if (!copy) throw new Error("interrupted outside a script");
+    dropJobs();
+    this.#uncaught = undefined;
+    copy.fail({
+      ...explain(error, copy.mark),
+      kind: "endless-loop",
+      message: "endless loop: this ran too long without returning",
+    });
+    return this.#finish();
+  }
+
+  /** Gives the last reply of a VM that has run out of memory. The host must first make a little room. */
+  halt(error: unknown): string {
+    const copy = this.#round?.copies[this.#next - 1];
+    const { reply } = this.#stage;
+    const cause = explain(this.#uncaught ?? error, copy?.mark);
+    reply.faults ??= [];
+    reply.faults.push({ ...cause, copy: copy?.id ?? "", kind: "out-of-memory", message: "out of memory" });
+    this.#collect(this.#copies.values());
+    return JSON.stringify({ faults: reply.faults, changed: reply.changed });
+  }
+
+  #finish(): string {
+    for (;;) {
+      if (this.#round) this.#play(this.#round);
+      this.#round = undefined;
+      this.#next = 0;
+      this.#round = this.#rounds.next().value;
+      if (!this.#round) return JSON.stringify(withoutStorms(this.#stage.reply));
+    }
+  }
+
+  #play({ copies, turn }: Round): void {
+    const progress = this.progress;
+    let turns = progress[0] ?? 0;
+    for (let i = this.#next; i < copies.length; ) {
+      const copy = copies[i] as Copy;
+      this.#next = ++i;
+      if (copy.stopped) continue;
+      progress[0] = ++turns;
+      try {
+        turn(copy);
+        if (jobs.length > 0) runJobs();
+      } catch (error) {
+        this.#uncaught = error;
+        copy.fail(explain(error, copy.mark));
+        this.#uncaught = undefined;
+        dropJobs();
+      }
+    }
+  }
+
+  *#plan(command: Command): Generator<Round, undefined> {
+    const stage = this.#stage;
+    stage.causes = [];
+    switch (command.do) {
+      case "load":
+        this.#stage = new Stage(command.component, command.seed);
+        break;
+      case "create":
+        yield* this.#create(command.copies);
+        break;
+      case "update": {
+        const { dtMs } = command;
+        const nowMs = stage.nowMs + dtMs;
+        stage.nowMs = nowMs;
+        stage.frame++;
+        yield { copies: [...this.#copies.values()], turn: (copy) => copy.update(nowMs, dtMs) };
+        break;
+      }
+      case "deliver":
+        yield* this.#deliver(command.events);
+        break;
+      case "click":
+        this.#copies.get(command.copy)?.click(command.object);
+        break;
+      case "destroy":
+        yield* this.#destroy(command.ids);
+        break;
+      case "collect":
+        this.#collect(this.#copies.values());
+        break;
+    }
+  }
+
+  *#create(placements: readonly NewCopy[]): Generator<Round> {
+    const objects = JSON.stringify(this.#stage.component.objects);
+    const copies = placements.map((placement) => {
+      this.#tick();
+      return new Copy(this.#stage, placement, JSON.parse(objects));
+    });
+    for (const copy of copies) this.#copies.set(copy.id, copy);
+    const script = this.#script;
+    if (script) yield { copies, turn: (copy) => copy.create(script) };
+  }
+
+  *#deliver(events: readonly GameEvent[]): Generator<Round> {
+    const stage = this.#stage;
+    const observers = [...this.#copies.values()].filter((copy) => copy.observes);
+    for (const event of events) {
+      const { name, causes = [] } = event;
+      this.#tick();
+      stage.causes = causes.includes(name) ? causes : [...causes, name];
+      const listeners = stage.listeners.get(name);
+      if (listeners) yield { copies: [...listeners], turn: (copy) => copy.handle(event) };
+      if (observers.length > 0) yield { copies: observers, turn: (copy) => copy.observe(event) };
+    }
+  }
+
+  *#destroy(ids: readonly string[]): Generator<Round> {
+    const copies = ids.flatMap((id) => this.#copies.get(id) ?? []);
+    yield { copies, turn: (copy) => copy.destroy() };
+    this.#collect(copies);
+    for (const copy of copies) {
+      copy.stop();
+      this.#copies.delete(copy.id);
+    }
+  }
+
+  #collect(copies: Iterable<Copy>): void {
+    const changed: Reply["changed"] = [];
+    for (const copy of copies) {
+      this.#tick();
+      const placed = [...copy.objects.values()].filter((object) => object.changed);
+      for (const object of placed) object.changed = false;
+      const objects = Object.fromEntries(placed.map(({ state }) => [state.id, state]));
+      if (placed.length > 0) changed.push({ copy: copy.id, objects });
+    }
+    this.#stage.reply.changed = changed;
+  }
+
+  /** Shows the host that long work of the runtime's own is getting on. */
+  #tick(): void {
+    this.progress[0] = (this.progress[0] ?? 0) + 1;
+  }
+}
+
+/** Drops what storming copies sent, so that the storm does not reach the others. */
+function withoutStorms(reply: Reply): Reply {
+  if (!reply.faults) return reply;
+  const storming = new Set(reply.faults.filter((fault) => fault.kind === "event-storm").map((fault) => fault.copy));
+  const calm = (sent: { copy: string }) => !storming.has(sent.copy);
+  return { ...reply, events: reply.events?.filter(calm), actions: reply.actions?.filter(calm) };
+}

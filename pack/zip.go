@@ -1,0 +1,114 @@
+package pack
+
+import (
+	"archive/zip"
+	"compress/flate"
+	"context"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/value"
+)
+
+const (
+	encryptedFlag    = 1
+	unicodePathField = 0x7075
+)
+
+// ReadZip lists the package in a zip, whose files stay readable for as long as
+// content is. It unpacks every entry once, keeping nothing, to see how large it
+// really is. If it finds errors, there is nothing to [Check]. The only error is ctx's.
+func ReadZip(ctx context.Context, name string, content io.ReaderAt, size int64) ([]File, diag.List, error) {
+	at := diag.InFile(name)
+	archive, err := zip.NewReader(content, size)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return nil, diag.List{diag.Errorf(diag.BadZip, at, "this is not a zip file, or only part of one").
+			WithHint("make it with `tenon pack`, or your system's Compress")}, nil
+	}
+	entries := make([]Entry, len(archive.File))
+	for i, file := range archive.File {
+		entries[i] = Entry{Path: entryPath(file), Encrypted: file.Flags&encryptedFlag != 0, Link: file.Mode().Type()&^fs.ModeDir != 0}
+		if file.Mode().IsDir() {
+			entries[i].Path = strings.TrimSuffix(entries[i].Path, "/") + "/"
+		}
+	}
+	indexes, found := CheckEntries(name, entries)
+	if len(found) > 0 {
+		return nil, found, nil
+	}
+	room := int64(MaxUnpackedSize)
+	for i, file := range archive.File {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		entries[i].Size, err = measure(file, room)
+		if room -= entries[i].Size; room < 0 {
+			return nil, diag.List{tooLarge(at)}, nil
+		} else if err != nil {
+			return nil, diag.List{cannotUnpack(at, entries[i].Path, err)}, nil
+		}
+	}
+	files := make([]File, len(indexes))
+	for i, index := range indexes {
+		files[i] = File{path.Join(name, slashed(entries[index].Path)), entries[index].Size, archive.File[index].Open}
+	}
+	return files, nil, nil
+}
+
+// measure unpacks an entry until it ends or passes room. The zip package would stop at the size that the header claims.
+func measure(file *zip.File, room int64) (int64, error) {
+	if file.Mode().IsDir() && file.UncompressedSize64 == 0 {
+		return 0, nil
+	}
+	content, err := file.OpenRaw()
+	switch {
+	case err != nil:
+		return 0, err
+	case file.Method == zip.Deflate:
+		content = flate.NewReader(content)
+	case file.Method != zip.Store:
+		return 0, zip.ErrAlgorithm
+	}
+	sum := crc32.NewIEEE()
+	size, err := io.Copy(sum, io.LimitReader(content, room+1))
+	if err == nil && (uint64(size) != file.UncompressedSize64 || sum.Sum32() != file.CRC32) {
+		err = zip.ErrChecksum
+	}
+	return size, err
+}
+
+func cannotUnpack(at diag.Location, name string, err error) diag.Diagnostic {
+	if errors.Is(err, zip.ErrAlgorithm) {
+		return diag.Errorf(diag.BadZip, at, "%s is compressed by a method that browsers cannot unpack", value.Quote(name)).
+			WithHint("make the zip again with the method Deflate")
+	}
+	return diag.Errorf(diag.BadZip, at, "this zip is damaged: %s does not unpack to what its header says", value.Quote(name)).
+		WithHint("make it again")
+}
+
+// entryPath returns an entry's name as Unicode. Windows tools write it in the
+// system's code page, and some add the Unicode in an extra field.
+func entryPath(file *zip.File) string {
+	if utf8.ValidString(file.Name) {
+		return file.Name
+	}
+	const fieldHeader, versionAndChecksum = 4, 5
+	for extra := file.Extra; len(extra) >= fieldHeader; {
+		end := min(fieldHeader+int(binary.LittleEndian.Uint16(extra[2:])), len(extra))
+		if binary.LittleEndian.Uint16(extra) == unicodePathField && end > fieldHeader+versionAndChecksum {
+			return string(extra[fieldHeader+versionAndChecksum : end])
+		}
+		extra = extra[end:]
+	}
+	name, _ := charmap.CodePage437.NewDecoder().String(file.Name) // Every byte has a meaning.
+	return name
+}

@@ -4,7 +4,7 @@
 //
 // A package is a set of [File] values, which need not be on disk. [ReadDir]
 // and [ReadZip] make one, [Outline] checks what the names alone can show, and
-// [Check] checks everything.
+// [Check] checks everything. [Load] does it all for a name in a file system.
 package pack
 
 import (
@@ -34,6 +34,7 @@ type Package struct {
 	// Unlisted are the other files that were given.
 	Unlisted []File
 
+	archive io.Closer
 	aliases map[string]Alias
 	// objects holds each object as it was written, by id.
 	objects     map[string]value.Value
@@ -62,7 +63,10 @@ func Check(ctx context.Context, files []File, options Options) (*Package, diag.L
 		}
 	}
 	c.checkObjects()
-	return c.pkg, c.found.Sorted(), ctx.Err()
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
+	}
+	return c.pkg, c.found.Sorted(), nil
 }
 
 // Outline is the part of Check that opens no file but the manifest, for an

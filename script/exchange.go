@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/pack"
@@ -100,13 +101,8 @@ type OverrideError struct {
 
 func (e *OverrideError) Error() string {
 	first := e.Found[0]
-	text := first.Message
-	for _, more := range slices.Concat([]string{first.Hint}, first.Notes) {
-		if more != "" {
-			text += "; " + more
-		}
-	}
-	return text
+	parts := slices.Concat([]string{first.Message, first.Hint}, first.Notes)
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }
 
 func checkButton(pkg *pack.Package, id string) error {

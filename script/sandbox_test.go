@@ -132,15 +132,15 @@ func TestAFaultStopsItsCopyAloneAndIsPlacedInTheSource(t *testing.T) {
 
 func expectOnlyTheSecondStopped(t *testing.T, result *script.Result) {
 	t.Helper()
-	var got string
+	var got strings.Builder
 	for _, state := range result.Copies {
-		got += fmt.Sprint(state.Stopped, ":", field(t, state, "label", "text"), " ")
+		fmt.Fprint(&got, state.Stopped, ":", field(t, state, "label", "text"), " ")
 	}
 	for _, action := range result.Actions {
-		got += action.Copy + ":" + action.Name + " "
+		fmt.Fprint(&got, action.Copy, ":", action.Name, " ")
 	}
-	if want := `false:"3" true:"1" false:"3" probe:timer probe_3:timer probe:destroy probe_3:destroy `; got != want {
-		t.Errorf("got %s\nwant %s", got, want)
+	if want := `false:"3" true:"1" false:"3" probe:timer probe_3:timer probe:destroy probe_3:destroy `; got.String() != want {
+		t.Errorf("got %s\nwant %s", &got, want)
 	}
 }
 

@@ -24,12 +24,12 @@ func TestAnAtlasReadsAlikeHoweverItsLinesEnd(t *testing.T) {
 		if len(found) > 0 {
 			t.Fatalf("%q: %v", variant, found)
 		}
-		var got string
+		var got strings.Builder
 		for _, page := range atlas.Pages {
-			got += fmt.Sprintf("%s %dx%d %v %s; ", page.Name, page.Width, page.Height, page.Premultiplied, page.Regions[0].Name)
+			fmt.Fprintf(&got, "%s %dx%d %v %s; ", page.Name, page.Width, page.Height, page.Premultiplied, page.Regions[0].Name)
 		}
-		if want := "a.png 8x4 true left arm; b.png 2x2 false fx/glow; "; got != want {
-			t.Errorf("%q reads as %s", variant, got)
+		if want := "a.png 8x4 true left arm; b.png 2x2 false fx/glow; "; got.String() != want {
+			t.Errorf("%q reads as %s", variant, &got)
 		}
 	}
 }

@@ -9,13 +9,13 @@ export type Context = ContextOf<Record<string, ObjectHandle>, Readonly<Record<st
 
 /** Returns all that a script gets. Its functions need no `this`, so a script can pass them around. */
 export function createContext(copy: Copy, stage: Stage, props: Context["props"]): Context {
-  const handles = new Map<string, ObjectHandle>();
-  for (const [id, placed] of copy.objects) handles.set(id, new ObjectHandle(placed, stage.component));
+  const handles: Record<string, ObjectHandle> = Object.create(null); // Faster to read than a Map.
+  for (const [id, placed] of copy.objects) handles[id] = new ObjectHandle(placed, stage.component);
   const clear = (timer: number | null | undefined) => copy.timers.clear(timer);
   return Object.freeze<Context>({
     id: copy.id,
     props: Object.freeze(props),
-    objects: (id) => handles.get(id) ?? refuse("an object's id", `one of ${JSON.stringify([...handles.keys()])}`, id),
+    objects: (id) => handles[id] ?? refuse("an object's id", `one of ${JSON.stringify(Object.keys(handles))}`, id),
     runAction: (name, params) => copy.runAction(shortName("an action's name", name), toJson("params", params)),
     emit: (name, payload) => copy.emit(shortName("an event's name", name), toJson("the payload", payload)),
     on(name, handler) {

@@ -38,6 +38,9 @@ export class Copy {
   readonly id: string;
   readonly objects = new Map<string, Placed>();
   readonly timers = new Timers();
+  readonly context: Context;
+  /** A copy that has stopped has no hooks and no timers. */
+  hooks = noHooks;
   /** Whether the script has onEvent. Reading a hook can run the script's code, so that is done in a turn. */
   observes = false;
   stopped = false;
@@ -45,9 +48,7 @@ export class Copy {
   readonly mark = { line: 0, column: 0 };
 
   readonly #stage: Stage;
-  readonly #context: Context;
   readonly #handlers = new Map<string, Set<{ handler: Handler }>>();
-  #hooks = noHooks;
   #sent = { frame: 0, all: 0, echoes: 0 };
 
   constructor(stage: Stage, { id, overrides = {} }: NewCopy, states: ObjectState[]) {
@@ -55,7 +56,7 @@ export class Copy {
     this.#stage = stage;
     for (const state of states) this.objects.set(state.id, { state, changed: true });
     applyOverrides(this.objects, overrides);
-    this.#context = createContext(this, stage, readProps(this.objects, stage.component.exposed));
+    this.context = createContext(this, stage, readProps(this.objects, stage.component.exposed));
   }
 
   create(script: Script): void {
@@ -68,14 +69,13 @@ export class Copy {
     const hooks = module.exports.default;
     if (typeof hooks !== "object" || hooks === null)
       throw new TypeError("the default export must be defineComponent({ … })");
-    this.#hooks = hooks;
-    this.#hooks.onCreate?.(this.#context);
-    this.observes = this.#hooks.onEvent !== undefined;
+    this.hooks = hooks;
+    this.hooks.onCreate?.(this.context);
+    this.observes = this.hooks.onEvent !== undefined;
   }
 
-  update(nowMs: number, dtMs: number): void {
-    if (this.timers.nextMs <= nowMs) this.timers.run(nowMs, this.#call);
-    this.#hooks.onUpdate?.(this.#context, dtMs);
+  runTimers(nowMs: number): void {
+    this.timers.run(nowMs, this.#call);
   }
 
   /** Calls the handlers that ctx.on was given. Those that they add wait for the next event. */
@@ -87,11 +87,11 @@ export class Copy {
   }
 
   observe({ name, payload }: GameEvent): void {
-    this.#hooks.onEvent?.(this.#context, name, payload && JSON.parse(payload));
+    this.hooks.onEvent?.(this.context, name, payload && JSON.parse(payload));
   }
 
   destroy(): void {
-    this.#hooks.onDestroy?.(this.#context);
+    this.hooks.onDestroy?.(this.context);
   }
 
   /** A button needs no script, so it still works after the script has stopped. */
@@ -170,7 +170,8 @@ export class Copy {
 
   stop(): void {
     this.stopped = true;
-    this.#hooks = noHooks;
+    this.hooks = noHooks;
+    this.timers.clearAll();
     const { listeners } = this.#stage;
     for (const name of this.#handlers.keys()) {
       const copies = listeners.get(name);

@@ -1,7 +1,7 @@
 // The handles that ctx.objects returns. Their state is private, so a script changes it only through them.
 
 import type { ButtonObject, Point, SpineObject, Transform, TransformChange } from "./api.ts";
-import { boundedText, finite, oneOf, refuse } from "./arguments.ts";
+import { boundedText, finite, maxTextLength, oneOf, refuse } from "./arguments.ts";
 import type { Component, ObjectState } from "./protocol.ts";
 
 /** One object of one copy. */
@@ -10,8 +10,6 @@ export interface Placed {
   /** Whether the host has yet to collect the state. */
   changed: boolean;
 }
-
-const { isFinite: isFiniteNumber } = Number;
 
 export class ObjectHandle implements ButtonObject<string>, SpineObject<string, string> {
   readonly #placed: Placed;
@@ -27,16 +25,26 @@ export class ObjectHandle implements ButtonObject<string>, SpineObject<string, s
     return { position: { x: position.x, y: position.y }, rotationDeg, scale: { x: scale.x, y: scale.y } };
   }
 
-  setTransform(change: TransformChange): void {
-    if (typeof change !== "object" || change === null) refuse("a transform", "an object", change);
+  // Scripts call this every frame, so the usual case makes no further call. Only a finite x has x - x === 0.
+  setTransform({ position, rotationDeg, scale }: TransformChange): void {
     const placed = this.#placed;
     const transform = placed.state.transform;
-    const { position, rotationDeg, scale } = change;
     placed.changed = true;
-    if (position !== undefined) move(transform.position, position, "position");
-    if (scale !== undefined) move(transform.scale, scale, "scale");
+    if (position !== undefined) {
+      const to = transform.position;
+      const { x = to.x, y = to.y } = typeof position === "object" ? position : notPoint("position", position);
+      to.x = typeof x === "number" && x - x === 0 ? x : finite("position.x", x);
+      to.y = typeof y === "number" && y - y === 0 ? y : finite("position.y", y);
+    }
+    if (scale !== undefined) {
+      const to = transform.scale;
+      const { x = to.x, y = to.y } = typeof scale === "object" ? scale : notPoint("scale", scale);
+      to.x = typeof x === "number" && x - x === 0 ? x : finite("scale.x", x);
+      to.y = typeof y === "number" && y - y === 0 ? y : finite("scale.y", y);
+    }
     if (rotationDeg === undefined) return;
-    transform.rotationDeg = isFiniteNumber(rotationDeg) ? rotationDeg : finite("rotationDeg", rotationDeg);
+    const usable = typeof rotationDeg === "number" && rotationDeg - rotationDeg === 0;
+    transform.rotationDeg = usable ? rotationDeg : finite("rotationDeg", rotationDeg);
   }
 
   setVisible(visible: boolean): void {
@@ -58,7 +66,8 @@ export class ObjectHandle implements ButtonObject<string>, SpineObject<string, s
   }
 
   setText(text: string): void {
-    this.#change("setText", "text", "button").text = boundedText("the text", `${text}`);
+    const state = this.#change("setText", "text", "button");
+    state.text = typeof text === "string" && text.length <= maxTextLength ? text : boundedText("the text", `${text}`);
   }
 
   playAnimation(name: string, loop = false): void {
@@ -87,9 +96,6 @@ export class ObjectHandle implements ButtonObject<string>, SpineObject<string, s
   }
 }
 
-function move(point: Point, to: Partial<Point>, what: string): void {
-  if (typeof to !== "object" || to === null) refuse(what, "an object with x and y", to);
-  const { x, y } = to;
-  if (x !== undefined) point.x = isFiniteNumber(x) ? x : finite(`${what}.x`, x);
-  if (y !== undefined) point.y = isFiniteNumber(y) ? y : finite(`${what}.y`, y);
+function notPoint(what: string, value: unknown): Point {
+  return refuse(what, "an object with x and y", value);
 }

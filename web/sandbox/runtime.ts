@@ -6,11 +6,8 @@ import { dropJobs, jobs, runJobs } from "./promise.ts";
 import type { Command, GameEvent, NewCopy, Reply } from "./protocol.ts";
 import { Stage } from "./stage.ts";
 
-/** One turn for each of some copies. */
-interface Round {
-  copies: readonly Copy[];
-  turn(copy: Copy): void;
-}
+/** One turn for each of some copies: any call, or a frame's update. */
+type Round = { copies: readonly Copy[] } & ({ turn(copy: Copy): void } | { dtMs: number });
 
 export class Runtime {
   /** Changes whenever a turn begins. The host reads it while a script runs, to see one that never ends. */
@@ -18,12 +15,15 @@ export class Runtime {
 
   readonly #script: Script | undefined;
   readonly #copies = new Map<string, Copy>();
+  /** The same copies, listed. */
+  #all: readonly Copy[] = [];
   #stage = new Stage({ objects: [], textures: [], skeletons: {}, exposed: [] }, "");
 
   // An interrupt unwinds the whole stack, so the place to carry on from is kept here.
   #rounds: Iterator<Round, undefined> = [].values();
   #round: Round | undefined;
-  #next = 0;
+  /** The progress when the round began. */
+  #start = 0;
   /** What a script threw, until it has been explained. */
   #uncaught: unknown;
 
@@ -42,7 +42,7 @@ export class Runtime {
 
   /** Carries on after the host has interrupted a turn, and stops that copy. `error` is what the engine threw. */
   resume(error: unknown): string {
-    const copy = this.#round?.copies[this.#next - 1];
+    const copy = this.#current();
     if (!copy) throw new Error("interrupted outside a script");
     dropJobs();
     this.#uncaught = undefined;
@@ -56,42 +56,71 @@ export class Runtime {
 
   /** Gives the last reply of a VM that has run out of memory. The host must first make a little room. */
   halt(error: unknown): string {
-    const copy = this.#round?.copies[this.#next - 1];
+    const copy = this.#current();
     const { reply } = this.#stage;
     const cause = explain(this.#uncaught ?? error, copy?.mark);
     reply.faults ??= [];
     reply.faults.push({ ...cause, copy: copy?.id ?? "", kind: "out-of-memory", message: "out of memory" });
-    this.#collect(this.#copies.values());
+    this.#collect(this.#all);
     return JSON.stringify({ faults: reply.faults, changed: reply.changed });
   }
 
+  #current(): Copy | undefined {
+    return this.#round?.copies[this.#turnsTaken() - 1];
+  }
+
+  #turnsTaken(): number {
+    return (this.progress[0] ?? 0) - this.#start;
+  }
+
   #finish(): string {
-    for (;;) {
-      if (this.#round) this.#play(this.#round);
-      this.#round = undefined;
-      this.#next = 0;
-      this.#round = this.#rounds.next().value;
-      if (!this.#round) return JSON.stringify(withoutStorms(this.#stage.reply));
+    for (let round = this.#round ?? this.#nextRound(); round; round = this.#nextRound()) {
+      while (this.#turnsTaken() < round.copies.length) this.#playUntilFault(round);
+    }
+    return JSON.stringify(withoutStorms(this.#stage.reply));
+  }
+
+  #nextRound(): Round | undefined {
+    this.#round = undefined;
+    const round = this.#rounds.next().value;
+    this.#start = this.progress[0] ?? 0;
+    this.#round = round;
+    return round;
+  }
+
+  #playUntilFault(round: Round): void {
+    try {
+      if ("turn" in round) this.#play(round.copies, round.turn);
+      else this.#update(round.copies, round.dtMs);
+    } catch (error) {
+      this.#uncaught = error;
+      this.#current()?.fail(explain(error, this.#current()?.mark));
+      this.#uncaught = undefined;
+      dropJobs();
     }
   }
 
-  #play({ copies, turn }: Round): void {
-    const progress = this.progress;
-    let turns = progress[0] ?? 0;
-    for (let i = this.#next; i < copies.length; ) {
+  #play(copies: readonly Copy[], turn: (copy: Copy) => void): void {
+    for (let i = this.#turnsTaken(); i < copies.length; i++) {
       const copy = copies[i] as Copy;
-      this.#next = ++i;
-      if (copy.stopped) continue;
-      progress[0] = ++turns;
-      try {
-        turn(copy);
-        if (jobs.length > 0) runJobs();
-      } catch (error) {
-        this.#uncaught = error;
-        copy.fail(explain(error, copy.mark));
-        this.#uncaught = undefined;
-        dropJobs();
-      }
+      this.#tick();
+      if (!copy.stopped) turn(copy);
+      if (jobs.length > 0) runJobs();
+    }
+  }
+
+  /** This is #play with its calls written out, since each costs as much as a small onUpdate. */
+  #update(copies: readonly Copy[], dtMs: number): void {
+    const { progress } = this;
+    const { nowMs } = this.#stage;
+    const start = this.#start;
+    const queued = jobs;
+    for (let i = this.#turnsTaken(), count = copies.length; i < count; ) {
+      const copy = copies[i] as Copy;
+      progress[0] = start + ++i;
+      if (copy.timers.nextMs <= nowMs) copy.runTimers(nowMs);
+      copy.hooks.onUpdate?.(copy.context, dtMs);
+      if (queued.length) runJobs();
     }
   }
 
@@ -105,14 +134,11 @@ export class Runtime {
       case "create":
         yield* this.#create(command.copies);
         break;
-      case "update": {
-        const { dtMs } = command;
-        const nowMs = stage.nowMs + dtMs;
-        stage.nowMs = nowMs;
+      case "update":
+        stage.nowMs += command.dtMs;
         stage.frame++;
-        yield { copies: [...this.#copies.values()], turn: (copy) => copy.update(nowMs, dtMs) };
+        yield { copies: this.#all, dtMs: command.dtMs };
         break;
-      }
       case "deliver":
         yield* this.#deliver(command.events);
         break;
@@ -123,7 +149,7 @@ export class Runtime {
         yield* this.#destroy(command.ids);
         break;
       case "collect":
-        this.#collect(this.#copies.values());
+        this.#collect(this.#all);
         break;
     }
   }
@@ -135,13 +161,14 @@ export class Runtime {
       return new Copy(this.#stage, placement, JSON.parse(objects));
     });
     for (const copy of copies) this.#copies.set(copy.id, copy);
+    this.#all = [...this.#copies.values()];
     const script = this.#script;
     if (script) yield { copies, turn: (copy) => copy.create(script) };
   }
 
   *#deliver(events: readonly GameEvent[]): Generator<Round> {
     const stage = this.#stage;
-    const observers = [...this.#copies.values()].filter((copy) => copy.observes);
+    const observers = this.#all.filter((copy) => copy.observes);
     for (const event of events) {
       const { name, causes = [] } = event;
       this.#tick();
@@ -160,9 +187,10 @@ export class Runtime {
       copy.stop();
       this.#copies.delete(copy.id);
     }
+    this.#all = [...this.#copies.values()];
   }
 
-  #collect(copies: Iterable<Copy>): void {
+  #collect(copies: readonly Copy[]): void {
     const changed: Reply["changed"] = [];
     for (const copy of copies) {
       this.#tick();
@@ -174,7 +202,7 @@ export class Runtime {
     this.#stage.reply.changed = changed;
   }
 
-  /** Shows the host that long work of the runtime's own is getting on. */
+  /** Begins a turn, or shows the host that long work of the runtime's own is getting on. */
   #tick(): void {
     this.progress[0] = (this.progress[0] ?? 0) + 1;
   }

@@ -37,6 +37,11 @@ export class Timers {
     if (typeof id === "number") this.#timers.delete(id);
   }
 
+  clearAll(): void {
+    this.#timers.clear();
+    this.nextMs = Infinity;
+  }
+
   /** Calls `fire` for each timer that is due, earliest first. An interval is due once for each period that has passed. */
   run(nowMs: number, fire: (handler: () => unknown) => void): void {
     const due: Timer[] = [];

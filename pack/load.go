@@ -2,11 +2,14 @@ package pack
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tenon/tenon/diag"
@@ -23,9 +26,13 @@ func Load(ctx context.Context, fsys fs.FS, name string, options Options) (*Packa
 	case strings.EqualFold(path.Base(name), ManifestName) && (err != nil || !info.IsDir()):
 		name = path.Dir(name)
 	case err != nil:
-		return nil, nil, fmt.Errorf("%s: %s", name, syntax.Unreadable(name, err).Message)
+		return nil, nil, fmt.Errorf("cannot read %s: %w", name, cmp.Or(errors.Unwrap(err), err))
 	case !info.IsDir():
 		return nil, nil, fmt.Errorf("%s is not a package: name its folder, its %s or a .zip", name, ManifestName)
+	}
+	entries, err := fs.ReadDir(fsys, name)
+	if err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), ManifestName) }) {
+		return nil, nil, fmt.Errorf("%s is not a package: it has no %s; `tenon init --component` starts one", name, ManifestName)
 	}
 	files, found := ReadDir(fsys, name)
 	if found.HasErrors() {

@@ -46,6 +46,8 @@ type Package struct {
 type Options struct {
 	// Progress, if set, is told when the TypeScript compiler is being installed.
 	Progress io.Writer
+	// SkipScript leaves the script unread, which is enough for [Package.Declarations] and needs no compiler.
+	SkipScript bool
 }
 
 // Check finds everything for which a library would refuse the package, and

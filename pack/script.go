@@ -46,6 +46,9 @@ func (c *checker) findScript() {
 }
 
 func (c *checker) checkScript(ctx context.Context, options Options) error {
+	if c.pkg.Script == nil || options.SkipScript {
+		return nil
+	}
 	source := c.readScript()
 	if source == nil {
 		return nil
@@ -70,11 +73,8 @@ func (c *checker) checkScript(ctx context.Context, options Options) error {
 	return err
 }
 
-// readScript returns nil if there is no script to compile.
+// readScript returns nil for a script that cannot be compiled, and reports why.
 func (c *checker) readScript() *diag.Source {
-	if c.pkg.Script == nil {
-		return nil
-	}
 	file := c.pkg.Script.File
 	tooLarge := diag.Errorf(diag.Limit, diag.InFile(file.Path), "this script is larger than %d KB", MaxScriptSize>>10)
 	if file.Size > utf8.UTFMax*MaxScriptSize { // No encoding of a script that fits is as large as this.

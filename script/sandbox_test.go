@@ -172,6 +172,14 @@ func TestAFaultOfTheVMStopsItsComponentAndNoOther(t *testing.T) {
 	}
 }
 
+func TestAStormAmongManyCopiesEndsBeforeMemoryDoes(t *testing.T) {
+	pkg := withHooks(t, `onCreate(ctx) { ctx.emit("e"); }, onEvent(ctx) { if (ctx.id !== "probe") ctx.emit("e"); }`)
+	result := play(t, pkg, script.Plan{Copies: 1000})
+	if len(result.Errors) != 999 || result.Errors[998].Kind != script.EventStorm || result.Copies[0].Stopped {
+		t.Errorf("%d errors, beginning with %v", len(result.Errors), result.Errors[:min(1, len(result.Errors))])
+	}
+}
+
 func TestAStormDoesNotStopThoseWhoAnswerIt(t *testing.T) {
 	world := newWorld(t)
 	must(t,

@@ -48,6 +48,7 @@ func Config(javaScript bool) string {
     "isolatedModules": true,
     "skipLibCheck": true,
     "noResolve": true,
+    "paths": { "*": ["./` + DeclarationsFile + `"] },
     "noEmit": true
   }
 }

@@ -9,8 +9,11 @@ import type { GameEvent, NewCopy, ObjectState } from "./protocol.ts";
 import type { Stage } from "./stage.ts";
 import { Timers } from "./timers.ts";
 
-/** How many events and actions one copy can send in a frame. */
+/** How many events and actions one copy can send in a frame. Each whole KB of data counts as one more. */
 export const maxSends = 10_000;
+/** Many copies share this allowance instead, down to minSends each, so that a storm ends before memory does. */
+export const maxSendsOfAll = 100_000;
+export const minSends = 100;
 /** How many of those can be an event that is among its own causes. */
 export const maxEchoes = 1_000;
 /** How many different events can lead from one to the next in a frame. */
@@ -120,17 +123,16 @@ export class Copy {
 
   emit(name: string, payload: string | undefined): void {
     const { causes } = this.#stage;
-    const event = JSON.stringify(name);
-    this.#countSend();
-    if (causes.length >= maxCauses) this.#storm(`${event} ends a chain of more than ${maxCauses} events in one frame`);
+    this.#countSend(payload);
+    if (causes.length >= maxCauses) this.#storm(`"${name}" ends a chain of more than ${maxCauses} events in one frame`);
     if (causes.includes(name) && ++this.#sent.echoes > maxEchoes) {
-      this.#storm(`${event} led to itself more than ${maxEchoes} times in one frame`);
+      this.#storm(`"${name}" led to itself more than ${maxEchoes} times in one frame`);
     }
     this.#addEvent(name, payload);
   }
 
   runAction(name: string, params: string | undefined): void {
-    this.#countSend();
+    this.#countSend(params);
     this.#addAction(name, params);
   }
 
@@ -146,10 +148,13 @@ export class Copy {
     reply.actions.push({ copy: this.id, name, params, targets });
   }
 
-  #countSend(): void {
+  #countSend(data = ""): void {
     if (this.stopped) throw new Error("this copy has stopped");
     if (this.#sent.frame !== this.#stage.frame) this.#sent = { frame: this.#stage.frame, all: 0, echoes: 0 };
-    if (++this.#sent.all > maxSends) this.#storm(`more than ${maxSends} events and actions in one frame`);
+    const share = Math.floor(maxSendsOfAll / this.#stage.copies.length);
+    const allowed = Math.min(Math.max(share, minSends), maxSends);
+    this.#sent.all += 1 + Math.floor(data.length / 1024);
+    if (this.#sent.all > allowed) this.#storm(`more than ${allowed} events and actions, or KB of data, in one frame`);
   }
 
   /** Stops the copy before it throws, so that catching does not help. */

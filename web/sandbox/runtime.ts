@@ -15,8 +15,6 @@ export class Runtime {
 
   readonly #script: Script | undefined;
   readonly #copies = new Map<string, Copy>();
-  /** The same copies, listed. */
-  #all: readonly Copy[] = [];
   #stage = new Stage({ objects: [], textures: [], skeletons: {}, exposed: [] }, "");
 
   // An interrupt unwinds the whole stack, so the place to carry on from is kept here.
@@ -61,7 +59,7 @@ export class Runtime {
     const cause = explain(this.#uncaught ?? error, copy?.mark);
     reply.faults ??= [];
     reply.faults.push({ ...cause, copy: copy?.id ?? "", kind: "out-of-memory", message: "out of memory" });
-    this.#collect(this.#all);
+    this.#collect(this.#stage.copies);
     return JSON.stringify({ faults: reply.faults, changed: reply.changed });
   }
 
@@ -137,7 +135,7 @@ export class Runtime {
       case "update":
         stage.nowMs += command.dtMs;
         stage.frame++;
-        yield { copies: this.#all, dtMs: command.dtMs };
+        yield { copies: this.#stage.copies, dtMs: command.dtMs };
         break;
       case "deliver":
         yield* this.#deliver(command.events);
@@ -149,7 +147,7 @@ export class Runtime {
         yield* this.#destroy(command.ids);
         break;
       case "collect":
-        this.#collect(this.#all);
+        this.#collect(this.#stage.copies);
         break;
     }
   }
@@ -161,14 +159,14 @@ export class Runtime {
       return new Copy(this.#stage, placement, JSON.parse(objects));
     });
     for (const copy of copies) this.#copies.set(copy.id, copy);
-    this.#all = [...this.#copies.values()];
+    this.#stage.copies = [...this.#copies.values()];
     const script = this.#script;
     if (script) yield { copies, turn: (copy) => copy.create(script) };
   }
 
   *#deliver(events: readonly GameEvent[]): Generator<Round> {
     const stage = this.#stage;
-    const observers = this.#all.filter((copy) => copy.observes);
+    const observers = this.#stage.copies.filter((copy) => copy.observes);
     for (const event of events) {
       const { name, causes = [] } = event;
       this.#tick();
@@ -187,7 +185,7 @@ export class Runtime {
       copy.stop();
       this.#copies.delete(copy.id);
     }
-    this.#all = [...this.#copies.values()];
+    this.#stage.copies = [...this.#copies.values()];
   }
 
   #collect(copies: readonly Copy[]): void {

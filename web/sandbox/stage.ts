@@ -5,6 +5,8 @@ import type { Component, Reply } from "./protocol.ts";
 export class Stage {
   nowMs = 0;
   frame = 0;
+  /** In the order they were placed. */
+  copies: readonly Copy[] = [];
   /** The names of the event being delivered and of those that led to it. */
   causes: readonly string[] = [];
   /** What the copies have done since the command began. */

@@ -4,9 +4,16 @@ import (
 	"context"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/syntax"
+	"github.com/tenon/tenon/pack"
 )
 
 // checkPackage checks the package of a component.json, or a zip. It is called from several goroutines.
-func (p *Project) checkPackage(_ context.Context, name string) diag.List {
-	return diag.List{diag.Errorf(diag.Unreadable, diag.InFile(name), "this build cannot check packages")}
+func (p *Project) checkPackage(ctx context.Context, name string) diag.List {
+	pkg, found, err := pack.Load(ctx, p.fsys, name, pack.Options{})
+	defer pkg.Close()
+	if err != nil {
+		found.Add(syntax.Unreadable(name, err))
+	}
+	return found
 }

@@ -1,15 +1,76 @@
 package cli
 
 import (
-	"errors"
+	"bytes"
+	_ "embed"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/disk"
+	"github.com/tenon/tenon/pack"
+	"github.com/tenon/tenon/value"
+)
+
+var (
+	//go:embed component/component.json
+	starterManifest []byte
+	//go:embed component/script.ts
+	starterScript []byte
 )
 
 // packageCommands returns the commands for component packages.
-func (a *app) packageCommands() []*cobra.Command { return nil }
+func (a *app) packageCommands() []*cobra.Command {
+	return []*cobra.Command{a.packCommand(), a.playCommand(), a.setupCommand()}
+}
 
-// initComponent starts a package in dir.
-func (a *app) initComponent(*cobra.Command, string) error {
-	return errors.New("this build cannot make packages")
+// loadPackage checks a package and prints the findings. It returns only one that passes.
+func (a *app) loadPackage(cmd *cobra.Command, name string, options pack.Options) (*pack.Package, error) {
+	options.Progress = a.stderr
+	pkg, found, err := pack.Load(cmd.Context(), a.fsys, name, options)
+	if a.strict {
+		found.Regrade(diag.Warning, diag.Error)
+	}
+	if found.HasErrors() {
+		pkg.Close()
+		return nil, contentError{&diag.Failure{Reason: "the package has errors", Found: found}}
+	}
+	a.tell(found)
+	return pkg, err
+}
+
+// initComponent starts a package in dir, named after it.
+func (a *app) initComponent(_ *cobra.Command, dir string) error {
+	manifest := path.Join(dir, pack.ManifestName)
+	if _, err := os.Lstat(manifest); err == nil {
+		return fmt.Errorf("%s is a package already; try tenon check", dir)
+	}
+	name, err := value.Of(folderName(dir)).MarshalJSON()
+	if err != nil {
+		return err
+	}
+	text := bytes.Replace(starterManifest, []byte(`"Counter"`), name, 1)
+	pkg, found := pack.Outline([]pack.File{pack.FileOf(manifest, text)})
+	if found.HasErrors() {
+		return &diag.Failure{Reason: "the folder's name cannot be a component's", Found: found}
+	}
+	return a.create(dir, []disk.Change{
+		{Name: manifest, After: text},
+		{Name: path.Join(dir, "script.ts"), After: starterScript},
+		{Name: path.Join(dir, pack.DeclarationsName), After: []byte(pkg.Declarations())},
+		{Name: path.Join(dir, pack.EditorConfigName), After: []byte(pkg.EditorConfig())},
+	})
+}
+
+// folderName returns a folder's own name, even if it is called ".".
+func folderName(dir string) string {
+	if absolute, err := filepath.Abs(dir); err == nil {
+		dir = absolute
+	}
+	return strings.TrimSpace(filepath.Base(dir))
 }

@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/value"
@@ -83,7 +82,7 @@ func outsidePath(at diag.Location, name string) diag.Diagnostic {
 func pointsOutside(name string) bool {
 	name = slashed(name)
 	hasDrive := len(name) > 1 && name[1] == ':'
-	return hasDrive || path.IsAbs(name) || slices.Contains(strings.Split(name, "/"), "..") || strings.ContainsFunc(name, unicode.IsControl)
+	return hasDrive || path.IsAbs(name) || slices.Contains(strings.Split(name, "/"), "..") || strings.ContainsRune(name, 0)
 }
 
 // isExtra reports whether a path is, or is within, something that systems and editors leave beside an author's files.
@@ -91,7 +90,7 @@ func isExtra(name string) bool {
 	for part := range strings.SplitSeq(strings.ToLower(slashed(name)), "/") {
 		switch part {
 		case ".":
-		case "__macosx", "thumbs.db", "desktop.ini", "node_modules", "tsconfig.json":
+		case "__macosx", "icon\r", "thumbs.db", "desktop.ini", "node_modules", "tsconfig.json":
 			return true
 		default:
 			if strings.HasPrefix(part, ".") || strings.HasSuffix(part, ".d.ts") {

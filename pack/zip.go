@@ -45,23 +45,33 @@ func ReadZip(ctx context.Context, name string, content io.ReaderAt, size int64) 
 	if len(found) > 0 {
 		return nil, found, nil
 	}
-	room := int64(MaxUnpackedSize)
-	for i, file := range archive.File {
-		if err := ctx.Err(); err != nil {
-			return nil, nil, err
-		}
-		entries[i].Size, err = measure(file, room)
-		if room -= entries[i].Size; room < 0 {
-			return nil, diag.List{tooLarge(at)}, nil
-		} else if err != nil {
-			return nil, diag.List{cannotUnpack(at, entries[i].Path, err)}, nil
-		}
+	if found = measureAll(ctx, at, archive, size, entries); len(found) > 0 || ctx.Err() != nil {
+		return nil, found, ctx.Err()
 	}
 	files := make([]File, len(indexes))
 	for i, index := range indexes {
 		files[i] = File{path.Join(name, slashed(entries[index].Path)), entries[index].Size, archive.File[index].Open}
 	}
 	return files, nil, nil
+}
+
+// measureAll fills in the entries' sizes.
+func measureAll(ctx context.Context, at diag.Location, archive *zip.Reader, size int64, entries []Entry) diag.List {
+	room, unread := int64(MaxUnpackedSize), uint64(size)
+	for i := 0; i < len(entries) && ctx.Err() == nil; i++ {
+		file, err := archive.File[i], zip.ErrFormat
+		// Entries that overlap could have the same bytes read thousands of times.
+		if file.CompressedSize64 <= unread {
+			unread -= file.CompressedSize64
+			entries[i].Size, err = measure(file, room)
+		}
+		if room -= entries[i].Size; room < 0 {
+			return diag.List{tooLarge(at)}
+		} else if err != nil {
+			return diag.List{cannotUnpack(at, entries[i].Path, err)}
+		}
+	}
+	return nil
 }
 
 // measure unpacks an entry until it ends or passes room. The zip package would stop at the size that the header claims.

@@ -75,7 +75,7 @@ func TestZipsAsSystemsMakeThemAreRead(t *testing.T) {
 	for name, content := range map[string][]byte{
 		"flat":       zipOf(t, lamp(), ""),
 		"tar style":  zipOf(t, lamp(), "./", named("./")),
-		"Finder":     zipOf(t, lamp(), "Lamp/", named("Lamp/"), named("Lamp/.DS_Store"), named("__MACOSX/Lamp/._glow.png"), named("__MACOSX/glow.png")),
+		"Finder":     zipOf(t, lamp(), "Lamp/", named("Lamp/"), named("Lamp/.DS_Store"), named("Lamp/Icon\r"), named("__MACOSX/Lamp/._glow.png"), named("__MACOSX/glow.png")),
 		"PowerShell": zipOf(t, lamp(), `Lamp\art\`, named(`Lamp\art\`), named(`Lamp\Thumbs.db`)),
 		"Explorer":   accented("\x82.png", ""),
 		"7-Zip":      accented("\xe9.png", "\x75\x70\x0b\x00\x01sum!é.png"),

@@ -155,7 +155,7 @@ func (a *Atlas) CheckRegions(skeleton *Skeleton) diag.List {
 func (a *Atlas) missingRegion(need Need, region string, names *diag.Names) diag.Diagnostic {
 	d := need.attachment.KeyErrorf(diag.MissingRegion, "the skin %s needs the region %s, which the atlas lacks",
 		value.Quote(need.Skin), value.Quote(region)).
-		WithRelated(diag.InFile(a.Source.Name), "the atlas").
+		WithRelated(diag.InFile(a.Source.Name), "this is the atlas").
 		WithHint("export the skeleton and the atlas together")
 	if meant := names.Suggest(region); meant != "" {
 		d = d.WithNote("the nearest name in the atlas is %s", value.Quote(meant))

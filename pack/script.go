@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -106,7 +107,7 @@ func (c *checker) typesAreSound() bool {
 func (c *checker) typeCheck(ctx context.Context, source *diag.Source, options Options) ([]toolchain.TypeError, error) {
 	declarations := c.pkg.Declarations()
 	failures, err := toolchain.TypeCheck(ctx, source, declarations, options.Progress)
-	if err != nil || !c.pkg.hasJavaScript() || !bytes.Contains(source.Text, []byte("props")) {
+	if err != nil || !c.pkg.hasJavaScript() || !c.pkg.mayReadWrongProp(source.Text) {
 		return failures, err
 	}
 	// The compiler finds a wrong key of ctx.props only under a setting that most JavaScript would not pass.
@@ -117,4 +118,12 @@ func (c *checker) typeCheck(ctx context.Context, source *diag.Source, options Op
 		}
 	}
 	return failures, err
+}
+
+// mayReadWrongProp reports whether a script mentions props, and indexes anything by a key that is not exposed.
+func (p *Package) mayReadWrongProp(script []byte) bool {
+	keys := p.exposedKeys()
+	indexes := regexp.MustCompile("\\[\\s*[\"'`]([^\"'`]*)[\"'`]\\s*\\]").FindAllSubmatch(script, -1)
+	return bytes.Contains(script, []byte("props")) &&
+		slices.ContainsFunc(indexes, func(index [][]byte) bool { return !slices.Contains(keys, string(index[1])) })
 }

@@ -5,6 +5,7 @@ package spine
 import (
 	"bytes"
 	"iter"
+	"path"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -128,10 +129,11 @@ func (a *Atlas) Locate(label Label) diag.Location { return a.Source.Locate(label
 // One is enough to make the runtime refuse the whole skeleton.
 func (a *Atlas) CheckRegions(skeleton *Skeleton) diag.List {
 	var all []string
-	present := map[string]bool{}
+	present, byLooseName := map[string]bool{}, map[string]Label{}
 	for _, page := range a.Pages {
 		for _, region := range page.Regions {
 			all, present[region.Name] = append(all, region.Name), true
+			byLooseName[loosely(region.Name)] = region
 		}
 	}
 	names := diag.NewNames(all)
@@ -144,7 +146,7 @@ func (a *Atlas) CheckRegions(skeleton *Skeleton) diag.List {
 			}
 			if !reported[region] {
 				reported[region] = true
-				found.Add(a.missingRegion(need, region, names))
+				found.Add(a.missingRegion(need, region, names, byLooseName[loosely(region)]))
 			}
 			break // The rest of a sequence would repeat the fault.
 		}
@@ -152,13 +154,18 @@ func (a *Atlas) CheckRegions(skeleton *Skeleton) diag.List {
 	return found
 }
 
-func (a *Atlas) missingRegion(need Need, region string, names *diag.Names) diag.Diagnostic {
+// loosely drops the differences between names that are hard to see.
+func loosely(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), "")) }
+
+// missingRegion is given the region that is loosely the same, if there is one.
+func (a *Atlas) missingRegion(need Need, region string, names *diag.Names, alike Label) diag.Diagnostic {
 	d := need.attachment.KeyErrorf(diag.MissingRegion, "the skin %s needs the region %s, which the atlas lacks",
-		value.Quote(need.Skin), value.Quote(region)).
-		WithRelated(diag.InFile(a.Source.Name), "this is the atlas").
-		WithHint("export the skeleton and the atlas together")
+		value.Quote(need.Skin), value.Quote(region))
+	if alike.Name != "" {
+		return d.WithHint("the atlas has %s; spaces and letter case count", value.Quote(alike.Name)).WithRelated(a.Locate(alike), "here")
+	}
 	if meant := names.Suggest(region); meant != "" {
 		d = d.WithNote("the nearest name in the atlas is %s", value.Quote(meant))
 	}
-	return d
+	return d.WithHint("export the skeleton and %s together", path.Base(a.Source.Name))
 }

@@ -2,6 +2,7 @@ package tenon
 
 import (
 	"context"
+	"errors"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/syntax"
@@ -11,8 +12,7 @@ import (
 // checkPackage checks the package of a component.json, or a zip. It is called from several goroutines.
 func (p *Project) checkPackage(ctx context.Context, name string) diag.List {
 	pkg, found, err := pack.Load(ctx, p.fsys, name, pack.Options{})
-	defer pkg.Close()
-	if err != nil {
+	if err = errors.Join(err, pkg.Close()); err != nil {
 		found.Add(syntax.Unreadable(name, err))
 	}
 	return found

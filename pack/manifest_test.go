@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/tenon/tenon/internal/property"
 	"github.com/tenon/tenon/pack"
 	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
@@ -103,7 +104,7 @@ func TestAGameCanAddATypeOfObject(t *testing.T) {
 
 func TestAnyDamageToATextFileIsSurvived(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"null", "[]", "{}", `""`, "-1", `"glow"`, `["a"]`, `[{}]`, `{"a": [1]}`, `"container"`, `"../x"`})
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		damaged := lamp()
 		name := rapid.SampledFrom([]string{"component.json", "logo.json"}).Draw(r, "file")
 		pkg, _ := pack.Outline([]pack.File{pack.FileOf("component.json", []byte(damaged[name]))})

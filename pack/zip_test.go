@@ -182,3 +182,16 @@ func TestALinkInAFolderIsNotFollowed(t *testing.T) {
 		t.Errorf("listed %v", list)
 	}
 }
+
+func TestAPackageLoadsByItsFolderItsManifestOrItsZip(t *testing.T) {
+	folder := fstest.MapFS{"lamp.ZIP": {Data: zipOf(t, lamp(), "")}}
+	for name, content := range lamp() {
+		folder["lamp/"+name] = &fstest.MapFile{Data: []byte(content)}
+	}
+	for name, loads := range map[string]bool{"lamp": true, "lamp/component.json": true, "lamp.ZIP": true, ".": false, "lamp/glow.png": false, "none": false} {
+		pkg, found, err := pack.Load(t.Context(), folder, name, pack.Options{})
+		if expect(t, found); (err == nil) != loads || (loads && pkg.WriteZip(new(bytes.Buffer)) != nil) || pkg.Close() != nil {
+			t.Errorf("%s gives %v", name, err)
+		}
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,6 +55,13 @@ func check(t testing.TB, files []pack.File) *pack.Package {
 		t.Fatalf("the package does not pass: %v %v", err, found)
 	}
 	return pkg
+}
+
+// skipIfRacing skips a test that uses up a budget of steps or memory, where the clock would run out first.
+func skipIfRacing(t *testing.T) {
+	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector makes the engine too slow")
+	}
 }
 
 func play(t *testing.T, pkg *pack.Package, plan script.Plan) *script.Result {

@@ -120,6 +120,7 @@ func TestPromisesSettleWithinTheCopysTurn(t *testing.T) {
 }
 
 func TestTheSameSeedGivesTheSameBytes(t *testing.T) {
+	skipIfRacing(t)
 	pkg := withHooks(t, `onUpdate(ctx) { ctx.emit("rolled", ctx.random()); },
 	onDestroy(ctx) { if (ctx.id === "probe") for (let x = 0; ; x++) if (x % 1000 === 0) ctx.objects("label").setText(x); }`)
 	run := func(seed int64) string {

@@ -92,6 +92,7 @@ func TestFrozenBuiltInsLeaveOrdinaryCodeWorking(t *testing.T) {
 }
 
 func TestAFaultStopsItsCopyAloneAndIsPlacedInTheSource(t *testing.T) {
+	skipIfRacing(t)
 	for _, c := range []struct{ name, code, want, message string }{
 		{"an exception", `const 𝒳: string = "é"; throw new Error("boom");`, "exception 5:34", "Error: boom"},
 		{"a missing property", `this.nothing.here();`, "exception 5:6", "TypeError"},
@@ -145,6 +146,7 @@ func expectOnlyTheSecondStopped(t *testing.T, result *script.Result) {
 }
 
 func TestAFaultOfTheVMStopsItsComponentAndNoOther(t *testing.T) {
+	skipIfRacing(t)
 	for _, c := range []struct{ name, code, want string }{
 		{"large blocks", `const kept = []; for (;;) kept.push(new ArrayBuffer(1e7));`, "1 bad out-of-memory 4:"},
 		{"small blocks", `let kept; for (;;) kept = [kept, {}, {}, {}, {}, {}, {}, {}];`, "1 bad out-of-memory 4:"},
@@ -173,6 +175,7 @@ func TestAFaultOfTheVMStopsItsComponentAndNoOther(t *testing.T) {
 }
 
 func TestAStormAmongManyCopiesEndsBeforeMemoryDoes(t *testing.T) {
+	skipIfRacing(t)
 	pkg := withHooks(t, `onCreate(ctx) { ctx.emit("e"); }, onEvent(ctx) { if (ctx.id !== "probe") ctx.emit("e"); }`)
 	result := play(t, pkg, script.Plan{Copies: 1000})
 	if len(result.Errors) != 999 || result.Errors[998].Kind != script.EventStorm || result.Copies[0].Stopped {

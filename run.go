@@ -29,6 +29,8 @@ type result struct {
 	templates []string
 	// resolved is the content as a game reads it, in a run that exports.
 	resolved value.Value
+	// err says that the file could not be checked.
+	err error
 }
 
 // run is one check of one project.
@@ -63,6 +65,11 @@ func (f *finder) run(ctx context.Context, exporting bool) (*run, error) {
 	r.results = make([]result, len(r.files))
 	if err := inParallel(ctx, len(r.files), func(reader *syntax.Reader, i int) { r.results[i] = r.checkFile(ctx, reader, r.files[i]) }); err != nil {
 		return nil, err
+	}
+	for i := range r.results {
+		if err := r.results[i].err; err != nil {
+			return nil, err
+		}
 	}
 	r.checkTemplates()
 	r.checkSchemas()
@@ -123,7 +130,8 @@ func (r *run) checkFile(ctx context.Context, reader *syntax.Reader, file content
 	case kindData:
 		return r.checkData(reader, file)
 	case kindPackage:
-		return result{found: r.checkPackage(ctx, file.name)}
+		found, err := r.checkPackage(ctx, file.name)
+		return result{found: found, err: err}
 	default:
 		return result{}
 	}

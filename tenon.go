@@ -37,6 +37,8 @@ type Options struct {
 	Preset string
 	// LuaOutput takes what Lua files print. By default that is dropped.
 	LuaOutput io.Writer
+	// Progress, if set, is told when the TypeScript compiler is installed for the first script.
+	Progress io.Writer
 }
 
 // Project is a game's settings and schemas, as they were when it was opened. It is safe for concurrent use.

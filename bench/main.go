@@ -27,6 +27,7 @@ func workloads() []workload {
 		{"vfx", effects},
 		{"data", items},
 		{"lua", definitions},
+		{"packages", packages},
 	}
 }
 

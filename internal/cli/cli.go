@@ -200,7 +200,7 @@ func (a *app) names(paths []string) []string {
 }
 
 func (a *app) options() tenon.Options {
-	return tenon.Options{Schemas: a.names(a.schemas), Preset: a.preset, Strict: a.strict, LuaOutput: a.stderr}
+	return tenon.Options{Schemas: a.names(a.schemas), Preset: a.preset, Strict: a.strict, LuaOutput: a.stderr, Progress: a.stderr}
 }
 
 // project opens the project around the first of the paths, or around the working directory.

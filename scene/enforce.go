@@ -29,7 +29,7 @@ type breach struct {
 
 func (c *checker) checkConstraints() {
 	set := &c.loader.constraints
-	if len(set.all) == 0 {
+	if len(set.all) == 0 || c.Root.Len() == 0 {
 		return
 	}
 	f := enforcer{checker: c, counts: make([]int, len(set.all)), indexes: map[string]map[string][]*Entity{}, told: map[*constraint]bool{}}

@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"strconv"
+
 	"github.com/tenon/tenon/value"
 )
 
@@ -87,7 +89,9 @@ func (t *Type) VectorMember(v value.Value, index int) value.Value {
 	}
 	field := t.Fields[index]
 	if t.Kind == KindColor && v.Kind() == value.Int && field.Required {
-		return value.Of(float64(v.Int()>>(16-8*index)&0xFF) / 0xFF)
+		// The shortest decimal that a colour's 32 bits can tell apart.
+		channel, _ := strconv.ParseFloat(strconv.FormatFloat(float64(v.Int()>>(16-8*index)&0xFF)/0xFF, 'g', -1, 32), 64)
+		return value.Of(channel)
 	}
 	if !v.Exists() {
 		return v

@@ -3,9 +3,9 @@ package data
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/config"
@@ -85,11 +85,9 @@ type drafter struct {
 	anonymous bool
 }
 
-var notName = regexp.MustCompile(`[^\pL\pN_.-]+`)
-
 // record drafts a named record, and returns the name that it got.
 func (d *drafter) record(wanted string, tables []value.Value) string {
-	wanted = notName.ReplaceAllString(wanted, "_")
+	wanted = strings.Join(strings.FieldsFunc(wanted, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '-' }), "_")
 	name := wanted
 	for n := 2; d.taken[name] || schema.IsTypeName(name) || name == ""; n++ {
 		name = fmt.Sprintf("%s_%d", wanted, n)

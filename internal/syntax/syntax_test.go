@@ -61,6 +61,8 @@ func TestEverydaySlipsAreNamed(t *testing.T) {
 		{syntax.JSON, "{'a': 1}", "file:1:2", "double quotes"},
 		{syntax.JSON, "{\"a\": 1 // why\n}", "file:1:9", "comments"},
 		{syntax.JSON, "{\"a\": [1\n", "file:1:9", "ends before"},
+		{syntax.JSON, "[NaN]", "file:1:2", "finite"},
+		{syntax.JSON, "```json\n{}\n```", "file:1:1", "code fence"},
 		{syntax.JSON, "{} {}", "file:1:4", "more after"},
 		{syntax.CommentedJSON, "{\"a\": 1 /* é */ \"b\": 2}", "file:1:17", "comma"},
 	} {

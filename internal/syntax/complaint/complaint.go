@@ -64,6 +64,8 @@ func cause(text []byte, offset int, char rune) string {
 	switch {
 	case conflictMark().Match(text[lineStart:]):
 		return "this line is a merge conflict marker; resolve the conflict"
+	case bytes.HasPrefix(text[offset:], []byte("```")):
+		return "this line is a Markdown code fence; delete it, and the one at the end"
 	case strings.ContainsRune(curly, char), char == '\n' && bytes.ContainsAny(nearby, curly):
 		return `curly quotes do not count; type straight ones, as in "text"`
 	case decimalComma().Match(nearby):

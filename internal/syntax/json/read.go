@@ -193,6 +193,8 @@ func (r *reader) complain(at int, message string) {
 		message, hint = "this string is not closed", `add the closing ", or write \n for a line break`
 	case bytes.HasPrefix(rest, []byte(",")) && bytes.IndexAny(bytes.TrimSpace(rest[1:]), "]}") == 0:
 		message, hint = "a comma cannot come last", "remove it"
+	case bytes.HasPrefix(rest, []byte("NaN")), bytes.HasPrefix(rest, []byte("Infinity")):
+		message, hint = "JSON has only finite numbers", "write a number, or null"
 	case strings.Contains(message, "expecting ','"):
 		hint = "a comma or a closing bracket is missing before this"
 	}

@@ -5,6 +5,7 @@ package toml
 import (
 	"errors"
 	"regexp"
+	"sync"
 	"unsafe"
 
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -47,7 +48,9 @@ func Read(doc *value.Doc, source *diag.Source) diag.List {
 	return r.found
 }
 
-var headerLine = regexp.MustCompile(`\n\[\[?[A-Za-z_][^\n=,]*\][ \t]*(#|\r?\n|$)`)
+var headerLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\n[ \t]*\[\[?[A-Za-z_][^\n=,]*\][ \t]*(#|\r?\n|$)`)
+})
 
 // readToError reads from r.base, and reports whether it moved r.base past an error.
 func (r *reader) readToError() bool {
@@ -66,7 +69,7 @@ func (r *reader) readToError() bool {
 	at := r.span(r.parser.Range(failure.Highlight)).Start
 	d, binary := explain(r.source, at, failure.Message)
 	r.found.Add(d)
-	next := headerLine.FindIndex(r.source.Text[at:])
+	next := headerLine().FindIndex(r.source.Text[at:])
 	if next == nil || binary {
 		return false
 	}

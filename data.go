@@ -58,8 +58,11 @@ func (r *run) checkData(reader *syntax.Reader, file content) (out result) {
 	if r.exporting {
 		out.resolved = new(value.Doc).New().SetKind(value.List)
 	}
-	if !records.Check(&validator, func(id value.Value) { out.defines = append(out.defines, link.Mentioned(name, id, doc)) }) {
+	if !records.Check(&validator) {
 		out.incomplete = name
+	}
+	for id := range records.IDs() {
+		out.defines = append(out.defines, link.Mentioned(name, id, doc))
 	}
 	if out.found = append(out.found, validator.Found...); r.exporting {
 		records.ResolveInto(out.resolved)

@@ -57,12 +57,16 @@ type finder struct {
 	// folders are those that were entered, and links the links to folders that may yet be.
 	folders []string
 	links   []folderLink
+
+	// checked are the files of the last check, and cache what is still known of them.
+	checked []content
+	cache   *cache
 }
 
 type folderLink struct{ name, fromRoot string }
 
 func (p *Project) newFinder() *finder {
-	return &finder{Project: p, matched: map[*config.Pattern]bool{}}
+	return &finder{Project: p, matched: map[*config.Pattern]bool{}, cache: newCache()}
 }
 
 // ErrNothingToCheck is the error for a path that holds no content.
@@ -132,7 +136,7 @@ func (f *finder) folder(dir, fromRoot string, named bool) {
 // isOtherProject gives the answer that looking for the root from inside the folder would.
 func (f *finder) isOtherProject(dir string, entries []fs.DirEntry) bool {
 	has := func(name string) bool {
-		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		_, found := findEntry(entries, name)
 		return found
 	}
 	return has(config.TenonFile) || has(config.FlintFile) ||
@@ -193,7 +197,7 @@ func (f *finder) file(name, fromRoot string, named bool) (listed bool) {
 		if f.match(f.config.Lua, fromRoot, true) || named || (f.options.Preset != "" && len(f.config.Lua) == 0) {
 			c.kind = kindLua
 		}
-	case base == config.TenonFile || base == config.FlintFile:
+	case config.IsSettings(name):
 		if named {
 			c.kind = kindSchema
 		}
@@ -256,5 +260,6 @@ func (f *finder) unmatched() (found diag.List) {
 // sorted returns the files in order, each once.
 func (f *finder) sorted() []content {
 	slices.SortFunc(f.files, func(a, b content) int { return strings.Compare(a.name, b.name) })
-	return slices.Compact(f.files)
+	f.files = slices.Compact(f.files)
+	return slices.Clip(f.files)
 }

@@ -34,7 +34,7 @@ const (
 // constraints' own. They repeat until nothing changes. The Report is of the
 // content as the changes leave it. Fixes that form a cycle are left out, and reported.
 func Fix(ctx context.Context, fsys fs.FS, options Options, paths ...string) (*Report, []Change, error) {
-	edited := &overlay{FS: fsys, files: map[string][]byte{}}
+	edited := newOverlay(fsys)
 	fixers := map[string]*fixer{}
 	for {
 		report, err := Check(ctx, edited, options, paths...)
@@ -44,7 +44,7 @@ func Fix(ctx context.Context, fsys fs.FS, options Options, paths ...string) (*Re
 		// What a mod prints is wanted once.
 		options.LuaOutput = nil
 		changed := false
-		for found := range byFile(report.Diagnostics) {
+		for found := range report.Diagnostics.ByFile() {
 			name := found[0].File
 			if fixers[name] == nil && slices.ContainsFunc(found, hasSafeFix) {
 				fixers[name] = newFixer(fsys, name)
@@ -60,19 +60,6 @@ func Fix(ctx context.Context, fsys fs.FS, options Options, paths ...string) (*Re
 }
 
 func hasSafeFix(d diag.Diagnostic) bool { return d.Fix != nil && d.Fix.Safe }
-
-func byFile(sorted diag.List) func(yield func(diag.List) bool) {
-	return func(yield func(diag.List) bool) {
-		for start, end := 0, 0; start < len(sorted); start = end {
-			for end < len(sorted) && sorted[end].File == sorted[start].File {
-				end++
-			}
-			if !yield(sorted[start:end]) {
-				return
-			}
-		}
-	}
-}
 
 func finishFixes(report *Report, fixers map[string]*fixer) (*Report, []Change, error) {
 	var changes []Change

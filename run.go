@@ -1,6 +1,7 @@
 package tenon
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -38,8 +39,8 @@ type run struct {
 	*Project
 	exporting bool
 	assets    *link.Assets
-	lua       *luaRun
-	records   link.Records
+	cache     *cache
+	*ids
 
 	// files are those selected, and then those that are read only for the ids that they define.
 	files    []content
@@ -51,25 +52,22 @@ type run struct {
 }
 
 func (f *finder) run(ctx context.Context, exporting bool) (*run, error) {
-	r := &run{Project: f.Project, exporting: exporting, assets: link.NewAssets(f.fsys, f.options.Root), files: f.sorted()}
+	r := &run{Project: f.Project, exporting: exporting, assets: link.NewAssets(f.fsys, f.options.Root), files: f.sorted(), cache: f.cache}
 	r.selected, r.found = len(r.files), slices.Concat(f.config.Warnings, f.found)
 	if f.whole {
 		r.found = append(r.found, f.unmatched()...)
+	} else if f.checked != nil {
+		r.files = f.checked
 	} else if r.needsOthers() {
 		r.addDefiners()
 	}
+	f.checked = r.files
 	if err := r.startLua(ctx); err != nil {
 		return nil, err
 	}
 	r.checkSpecs()
-	r.results = make([]result, len(r.files))
-	if err := inParallel(ctx, len(r.files), func(reader *syntax.Reader, i int) { r.results[i] = r.checkFile(ctx, reader, r.files[i]) }); err != nil {
+	if err := r.checkFiles(ctx); err != nil {
 		return nil, err
-	}
-	for i := range r.results {
-		if err := r.results[i].err; err != nil {
-			return nil, err
-		}
 	}
 	r.checkTemplates()
 	r.checkSchemas()
@@ -113,7 +111,30 @@ func (r *run) addDefiners() {
 	}
 }
 
+// checkFiles checks the files that the cache has no result for.
+func (r *run) checkFiles(ctx context.Context) error {
+	var stale []int
+	r.results = make([]result, len(r.files))
+	for i, file := range r.files {
+		var cached bool
+		if r.results[i], cached = r.cache.results[file.name]; !cached {
+			stale = append(stale, i)
+		}
+	}
+	err := inParallel(ctx, len(stale), func(reader *syntax.Reader, i int) {
+		r.results[stale[i]] = r.checkFile(ctx, reader, r.files[stale[i]])
+	})
+	for _, i := range stale {
+		err, r.cache.results[r.files[i].name] = cmp.Or(err, r.results[i].err), r.results[i]
+	}
+	return err
+}
+
 func (r *run) startLua(ctx context.Context) (err error) {
+	if r.ids = r.cache.ids; r.ids != nil {
+		return nil
+	}
+	r.ids = new(ids)
 	if files := namesOf(r.files, kindLua); len(files) > 0 || r.options.Preset != "" || r.config.Preset.Exists() {
 		slices.Sort(files)
 		r.lua, err = r.runLua(ctx, files)
@@ -200,8 +221,12 @@ func (r *run) checkTemplates() {
 	}
 	r.fileCount += len(used)
 	for _, name := range slices.Sorted(maps.Keys(used)) {
-		s := r.Scenes().CheckTemplate(name, used[name])
-		r.results = append(r.results, result{found: s.Diagnostics, uses: r.usesIn(s, nil)})
+		use := templateUse{name, used[name]}
+		if _, cached := r.cache.templates[use]; !cached {
+			s := r.Scenes().CheckTemplate(name, use.used)
+			r.cache.templates[use] = result{found: s.Diagnostics, uses: r.usesIn(s, nil)}
+		}
+		r.results = append(r.results, r.cache.templates[use])
 	}
 }
 
@@ -252,15 +277,11 @@ func (r *run) link() {
 	for _, file := range r.files[r.selected:] {
 		others[file.name] = true
 	}
-	order := make([]int, len(r.files))
-	for i := range order {
-		order[i] = i
+	if r.cache.ids == nil {
+		r.defineAll(others)
+		r.cache.ids = r.ids
 	}
-	slices.SortFunc(order, func(a, b int) int { return strings.Compare(r.files[a].name, r.files[b].name) })
-	for _, i := range order {
-		r.define(&r.results[i], others)
-	}
-	r.lua.declare(&r.records)
+	r.found = append(r.found, r.duplicates...)
 	for i := range r.results {
 		if i >= r.selected && i < len(r.files) {
 			continue
@@ -285,6 +306,18 @@ func stopsLua(d diag.Diagnostic) bool {
 	return d.Severity == diag.Error && slices.Contains([]diag.Code{diag.Syntax, diag.Limit, diag.LuaError, diag.BadSchema}, d.Code)
 }
 
+func (r *run) defineAll(others map[string]bool) {
+	order := make([]int, len(r.files))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(r.files[a].name, r.files[b].name) })
+	for _, i := range order {
+		r.define(&r.results[i], others)
+	}
+	r.lua.declare(&r.records)
+}
+
 func (r *run) define(out *result, others map[string]bool) {
 	if out.incomplete != "" {
 		r.records.MarkIncomplete(out.incomplete)
@@ -293,7 +326,7 @@ func (r *run) define(out *result, others map[string]bool) {
 		// One error names both places. It stands at the later, unless only the earlier is being checked.
 		places := r.records.Define(&out.defines[i])
 		if at := slices.IndexFunc(places, func(d diag.Diagnostic) bool { return !others[d.File] }); at >= 0 {
-			r.found.Add(places[at])
+			r.duplicates.Add(places[at])
 		}
 	}
 }

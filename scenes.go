@@ -86,7 +86,8 @@ func (p *Project) brokenLinks(ctx context.Context, change Change, links []schema
 		return nil, nil
 	}
 	edited := *p
-	edited.fsys = &overlay{p.fsys, map[string][]byte{change.Name: change.After}}
+	files := newOverlay(p.fsys)
+	files.files[change.Name], edited.fsys = change.After, files
 	f := edited.newFinder()
 	f.files = []content{{name: change.Name, kind: kindScene}}
 	r, err := f.run(ctx, false)

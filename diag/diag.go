@@ -5,6 +5,7 @@ package diag
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 )
 
@@ -88,6 +89,14 @@ func (d Diagnostic) As(severity Severity) Diagnostic {
 	return d
 }
 
+// Summary returns the message and its hint, for where there is one line of text.
+func (d Diagnostic) Summary() string {
+	if d.Hint == "" {
+		return d.Message
+	}
+	return d.Message + "; " + d.Hint
+}
+
 // String returns the one-line form, "file:line:column: severity: message (hint)".
 func (d Diagnostic) String() string {
 	text := fmt.Sprintf("%s: %s", d.Severity, d.Message)
@@ -156,6 +165,20 @@ func (l List) Sorted() List {
 		}
 	}
 	return sorted
+}
+
+// ByFile yields the part of a sorted list that is about each file.
+func (l List) ByFile() iter.Seq[List] {
+	return func(yield func(List) bool) {
+		for start, end := 0, 0; start < len(l); start = end {
+			for end < len(l) && l[end].File == l[start].File {
+				end++
+			}
+			if !yield(l[start:end]) {
+				return
+			}
+		}
+	}
 }
 
 func compare(a, b *Diagnostic) int {

@@ -120,6 +120,9 @@ func (n *Names) OnlyCaseDiffers(typo string) bool {
 	return matches == 1
 }
 
+// All returns the names, which must not be changed.
+func (n *Names) All() []string { return n.names }
+
 // String lists the names for a message, cut short if they are many.
 func (n *Names) String() string { return Join(n.names, ", ") }
 

@@ -3,7 +3,6 @@ package scene
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/schema"
@@ -24,30 +23,9 @@ type checker struct {
 	// lostPrefixes belong to prefab instances that could not be expanded, so
 	// that a name with one of them may well be right.
 	lostPrefixes map[string]bool
-	// alone is set for a template that is checked with no scene around it, and
-	// unused if no scene that is being checked has an instance of it.
-	alone, unused bool
+	// unused is set for a template that no scene being checked has an instance of.
+	unused bool
 }
-
-type formats struct {
-	header, prefabHeader, instance, text, table *schema.Type
-}
-
-var format = sync.OnceValue(func() formats {
-	text := schema.String()
-	name, description := schema.Optional("name", text), schema.Optional("description", text)
-	return formats{
-		header:       schema.Record("scene", name, schema.Optional("version", text), description, schema.Optional("input_config", text)),
-		prefabHeader: schema.Record("prefab", name, description),
-		instance: schema.Record("prefab instance",
-			schema.Required("template", schema.String().NonEmpty()).Describe("the NAME of prefabs/NAME.prefab.toml"),
-			schema.Required("prefix", schema.String().NonEmpty()).Describe("its entities are named PREFIX_ENTITY"),
-			schema.Optional(overridesKey, schema.Map(schema.Table())),
-		),
-		text:  text,
-		table: schema.Table(),
-	}
-})
 
 func (l *Loader) newChecker(root value.Value) *checker {
 	c := &checker{Scene: &Scene{Root: root, loader: l}}

@@ -36,6 +36,9 @@ func (edit *Edit) Apply() (after *Scene, added diag.List, err error) {
 	return after, added.Sorted(), nil
 }
 
+// Splices returns the changes to the file's text, in order.
+func (edit *Edit) Splices() []diag.Edit { return edit.plan.Edits() }
+
 // NewEntity describes an entity to create.
 type NewEntity struct {
 	Name, Archetype, Parent string

@@ -105,15 +105,34 @@ func (l *Loader) prefabFolder(dir string) *prefabFolder {
 // begins with the placeholder must be one of the prefab's own entities.
 func (l *Loader) CheckTemplate(file string, used bool) *Scene {
 	t := l.template(file)
-	c := l.newChecker(t.root)
-	c.alone, c.unused = true, !used
-	if t.ok {
-		c.topLevel()
-		c.gather()
-		c.checkEntities()
+	if !t.ok {
+		return &Scene{Root: t.root, Diagnostics: t.found, loader: l}
 	}
-	c.Diagnostics = slices.Concat(t.found, c.validator.Found)
+	return l.checkAlone(t.root, used)
+}
+
+// Template is CheckTemplate for a prefab that is already parsed, perhaps only in part.
+func (l *Loader) Template(root value.Value) *Scene { return l.checkAlone(root, true) }
+
+func (l *Loader) checkAlone(root value.Value, used bool) *Scene {
+	c := l.newChecker(root)
+	c.alone, c.unused = true, !used
+	c.gather()
+	c.topLevel()
+	c.checkEntities()
+	c.Diagnostics = c.validator.Found
 	return c.Scene
+}
+
+// Forget makes the Loader read a prefab's file again when it is next needed.
+func (l *Loader) Forget(file string) { l.templates.Delete(file) }
+
+// Reference returns the text by which the scene's own file names one of its entities.
+func (s *Scene) Reference(e *Entity) string {
+	if s.alone {
+		return placeholder + "_" + e.Name
+	}
+	return e.Name
 }
 
 func (c *checker) expandPrefabs() {

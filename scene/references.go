@@ -47,13 +47,7 @@ func (c *checker) referent(v value.Value) *Entity {
 }
 
 func (c *checker) suggestions() *diag.Names {
-	if c.names == nil && c.alone {
-		names := c.own.Keys()
-		for i := range names {
-			names[i] = placeholder + "_" + names[i]
-		}
-		c.names = diag.NewNames(names)
-	} else if c.names == nil {
+	if c.names == nil {
 		c.names = c.entityNames()
 	}
 	return c.names

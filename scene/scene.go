@@ -39,6 +39,8 @@ type Scene struct {
 	// fromPrefabs holds the entities that are not in own.
 	fromPrefabs map[string]*Entity
 	memory      *memory
+	// alone is set for a prefab's template, with no scene around it.
+	alone bool
 }
 
 // memory is what a scene's entities are made of, in a form that the next scene can use again.
@@ -70,6 +72,17 @@ func (s *Scene) Entity(name string) *Entity {
 	return s.fromPrefabs[name]
 }
 
+// EntityAt returns the entity that a table of the scene's file is, or overrides. It may be nil.
+func (s *Scene) EntityAt(table value.Value) *Entity {
+	if table.Parent() == s.own && s.own.Exists() {
+		return s.Entities[table.Index()]
+	}
+	if e := s.fromPrefabs[table.Parent().Parent().Get("prefix").Text()+"_"+table.Key()]; e != nil && e.override == table {
+		return e
+	}
+	return nil
+}
+
 // Find is Entity with an error, which suggests a name, in place of nil.
 func (s *Scene) Find(name string) (*Entity, error) {
 	if e := s.Entity(name); e != nil {
@@ -88,7 +101,7 @@ func notFound(owner, sort, name string, names *diag.Names) error {
 func (s *Scene) entityNames() *diag.Names {
 	names := make([]string, len(s.Entities))
 	for i, e := range s.Entities {
-		names[i] = e.Name
+		names[i] = s.Reference(e)
 	}
 	return diag.NewNames(names)
 }

@@ -1,10 +1,16 @@
 package schema
 
-import "sync"
+import (
+	"maps"
+	"slices"
+	"sync"
+)
 
 // fileFormats declares the format of schema files, in the model that they describe.
 type fileFormats struct {
 	file, shape, record, field, fieldTable *Type
+	// whole is file with its shapes spelt out.
+	whole *Type
 }
 
 var formats = sync.OnceValue(func() fileFormats {
@@ -12,11 +18,13 @@ var formats = sync.OnceValue(func() fileFormats {
 	extend := Optional("extend", Bool()).Describe("add to an earlier layer's definition instead of replacing it")
 
 	fieldTable := Record("field")
-	field := Union(String(), fieldTable)
+	typeName := String()
+	typeName.Examples = slices.Sorted(maps.Keys(typeNames))
+	field := Union(typeName, fieldTable)
 	field.Name = "field"
 	fields := Optional("fields", Map(field)).Describe("each field: a type's name, or a table")
 	fieldTable.Add(
-		Required("type", String()).Describe(`such as "f32", "enum" or a record's name`),
+		Required("type", typeName).Describe(`such as "f32", "enum" or a record's name`),
 		description,
 		Optional("default", Any()),
 		Optional("optional", Bool()).Describe("may be left out although it has no default"),
@@ -56,5 +64,9 @@ var formats = sync.OnceValue(func() fileFormats {
 		Optional("record", Map(Table())),
 		Optional("constraint", List(Table())),
 	)
-	return fileFormats{file, shape, record, field, fieldTable}
+	whole := file.Clone().Add(Optional("component", Map(shape)), Optional("table", Map(shape)), Optional("record", Map(record)))
+	return fileFormats{file, shape, record, field, fieldTable, whole}
 })
+
+// FileFormat describes a schema file, for editors and generators.
+func FileFormat() *Type { return formats().whole }

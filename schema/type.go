@@ -55,6 +55,8 @@ type Type struct {
 	AboveMin bool
 	// Values lists the scalars that are allowed, if not all are.
 	Values []value.Value
+	// Examples are strings to offer in an editor, where others are allowed too.
+	Examples []string
 	// Pattern must match somewhere in a string.
 	Pattern *regexp.Regexp
 	// MinLen and MaxLen bound the characters of a string or the members of a list or map. A MaxLen of 0 is no bound.

@@ -118,6 +118,7 @@ func liveFormat() *schema.Type {
 			c.Check(v, kinds)
 		}
 	})
+	kind.Examples = kinds.ValueNames().All()
 	uniform := schema.Record("uniform",
 		required("name", schema.String().NonEmpty()),
 		required("type", kind).Describe(kinds.Expectation()),

@@ -183,6 +183,11 @@ func (patterns Patterns) Excludes(name string) bool {
 	return false
 }
 
+// IsSettings reports whether a file has the name of a project's settings.
+func IsSettings(name string) bool {
+	return path.Base(name) == TenonFile || path.Base(name) == FlintFile
+}
+
 // IsRoot reports whether a folder has a project's settings.
 func IsRoot(fsys fs.FS, dir string) bool {
 	return fspath.Exists(fsys, path.Join(dir, TenonFile)) || fspath.Exists(fsys, path.Join(dir, FlintFile))

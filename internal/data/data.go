@@ -4,6 +4,7 @@ package data
 
 import (
 	"cmp"
+	"iter"
 	"strconv"
 
 	"github.com/tenon/tenon/diag"
@@ -108,9 +109,37 @@ func (r Records) each(visit func(value.Value)) {
 	}
 }
 
-// Check checks each record, and gives define the value that is its id or, in a
-// map, the record under it. It reports whether the records could be found at all.
-func (r Records) Check(c *schema.Validator, define func(id value.Value)) bool {
+// Format returns the type of the whole file.
+func (r Records) Format() *schema.Type {
+	t := r.spec
+	switch r.holds {
+	case config.HoldsList:
+		t = schema.List(t)
+	case config.HoldsMap:
+		t = schema.Map(t)
+	}
+	if r.holder == r.root {
+		return t
+	}
+	return schema.Record("file", schema.Required(cmp.Or(r.at, r.holder.Key()), t)).Open()
+}
+
+// IDs yields each value that is a record's id or, in a map, the record under one.
+func (r Records) IDs() iter.Seq[value.Value] {
+	return func(yield func(value.Value) bool) {
+		more := !r.spec.Anonymous
+		r.each(func(record value.Value) {
+			if id := record.Get(r.spec.ID); r.holds == config.HoldsMap && record.Kind() == value.Table {
+				more = more && yield(record)
+			} else if r.spec.ID != "" && (id.Text() != "" || id.Kind() == value.Int) {
+				more = more && yield(id)
+			}
+		})
+	}
+}
+
+// Check checks each record, and reports whether the records could be found at all.
+func (r Records) Check(c *schema.Validator) bool {
 	if !r.checkHolder(c) {
 		return false
 	}
@@ -124,13 +153,8 @@ func (r Records) Check(c *schema.Validator, define func(id value.Value)) bool {
 	r.each(func(v value.Value) {
 		record = v
 		c.Check(record, r.spec)
-		switch id := record.Get(r.spec.ID); {
-		case r.spec.Anonymous:
-		case r.holds == config.HoldsMap && record.Kind() == value.Table:
-			r.checkKey(c, record, id)
-			define(record)
-		case r.spec.ID != "" && (id.Text() != "" || id.Kind() == value.Int):
-			define(id)
+		if r.holds == config.HoldsMap && record.Kind() == value.Table {
+			r.checkKey(c, record, record.Get(r.spec.ID))
 		}
 	})
 	return true

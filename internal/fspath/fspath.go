@@ -27,7 +27,8 @@ func WorkingDir(fsys fs.FS) string {
 	return ""
 }
 
-func absolute(fsys fs.FS, name string) string {
+// Absolute returns the path on disk of a name in a [Relative] file system.
+func Absolute(fsys fs.FS, name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
@@ -50,7 +51,7 @@ func Join(fsys fs.FS, dir string, steps ...string) string {
 
 // Rel returns the path that leads from the folder base to name.
 func Rel(fsys fs.FS, base, name string) string {
-	rel, err := filepath.Rel(absolute(fsys, base), absolute(fsys, name))
+	rel, err := filepath.Rel(Absolute(fsys, base), Absolute(fsys, name))
 	if err != nil {
 		return name // It is on another drive.
 	}

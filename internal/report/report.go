@@ -101,14 +101,6 @@ func JSON(w io.Writer, data any) error {
 	return err
 }
 
-// withHint returns the message and its hint, for a format with one line of text.
-func withHint(d *diag.Diagnostic) string {
-	if d.Hint == "" {
-		return d.Message
-	}
-	return d.Message + "; " + d.Hint
-}
-
 // writeGitHub writes workflow commands, which GitHub Actions shows on the lines of a pull request.
 func writeGitHub(out *bufio.Writer, found diag.List) {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
@@ -120,6 +112,6 @@ func writeGitHub(out *bufio.Writer, found diag.List) {
 		if d.EndLine == d.Line {
 			fmt.Fprintf(out, ",endColumn=%d", d.EndColumn)
 		}
-		fmt.Fprintf(out, ",title=%s::%s\n", d.Code, Printable(data.Replace(strings.Join(append([]string{withHint(d)}, d.Notes...), "\n"))))
+		fmt.Fprintf(out, ",title=%s::%s\n", d.Code, Printable(data.Replace(strings.Join(append([]string{d.Summary()}, d.Notes...), "\n"))))
 	}
 }

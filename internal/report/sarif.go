@@ -64,7 +64,7 @@ func sarif(found diag.List, version string) object {
 		if !slices.Contains(codes, d.Code) {
 			codes, rules = append(codes, d.Code), append(rules, object{"id": d.Code})
 		}
-		results[i] = sarifResult{RuleID: d.Code, Level: levels[d.Severity], Message: sarifText{withHint(d)}, Locations: []sarifLocation{location(d.Location, 0, "")}}
+		results[i] = sarifResult{RuleID: d.Code, Level: levels[d.Severity], Message: sarifText{d.Summary()}, Locations: []sarifLocation{location(d.Location, 0, "")}}
 		for j, related := range d.Related {
 			results[i].Related = append(results[i].Related, location(related.Location, j+1, related.Message))
 		}

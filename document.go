@@ -1,0 +1,123 @@
+package tenon
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/config"
+	"github.com/tenon/tenon/internal/data"
+	"github.com/tenon/tenon/internal/syntax"
+	"github.com/tenon/tenon/pack"
+	"github.com/tenon/tenon/scene"
+	"github.com/tenon/tenon/schema"
+	"github.com/tenon/tenon/value"
+	"github.com/tenon/tenon/vfx"
+)
+
+// Document is a TOML or JSON file with the type that it is meant to have, for an editor to help with.
+type Document struct {
+	// Root is as much of the file as could be read, and Whole says whether that is all.
+	Root  value.Value
+	Whole bool
+	// Format is the type of Root.
+	Format *schema.Type
+	// Scene is set for a scene, and for a prefab.
+	Scene *scene.Scene
+	// IDs has, for each value that is a record's id and each record whose key is one, the sort of record.
+	IDs map[value.Value]string
+	// Project is the one that the file belongs to.
+	Project *Project
+
+	selection *finder
+}
+
+// Document returns a file as it is now, or nil if it was no TOML or JSON file of the last check.
+func (w *Workspace) Document(name string) *Document {
+	for _, f := range w.selections {
+		if file, ok := f.find(name); ok {
+			return f.document(file)
+		}
+	}
+	for _, f := range w.selections {
+		if name == f.name(config.TenonFile) || f.isSchema(name) {
+			return f.document(content{name: name, kind: kindSchema})
+		}
+	}
+	return nil
+}
+
+// Documents returns the names of the files of the last check, in order.
+func (w *Workspace) Documents() (names []string) {
+	for _, f := range w.selections {
+		for _, file := range f.checked {
+			names = append(names, file.name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Known returns the ids of a sort of record in the document's project, as of the last check.
+func (d *Document) Known(record string) *diag.Names {
+	if ids := d.selection.cache.ids; ids != nil {
+		return ids.records.Names(record)
+	}
+	return diag.NewNames(nil)
+}
+
+func (f *finder) document(file content) *Document {
+	if ext := strings.ToLower(path.Ext(file.name)); ext == ".lua" || ext == ".zip" {
+		return nil
+	}
+	d := &Document{Project: f.Project, IDs: map[value.Value]string{}, selection: f}
+	d.Root, _, d.Whole = new(syntax.Reader).Read(f.fsys, file.name, syntax.FormatOf(file.name))
+	switch {
+	case d.Root.Doc() == nil && !d.isEmpty(file):
+		return nil
+	case file.kind == kindScene:
+		d.Format, d.Scene = f.Scenes().Format(), f.Scenes().Check(d.Root)
+	case file.kind == kindPrefab:
+		d.Format, d.Scene = f.Scenes().PrefabFormat(), f.Scenes().Template(d.Root)
+	case file.kind == kindVFX:
+		d.Format, d.IDs[d.Root.Get("id")] = vfx.Format(), vfxSpec
+	case file.kind == kindPackage:
+		d.Format = pack.ManifestType()
+	case file.kind == kindData:
+		d.describeData(file.data)
+	case path.Base(file.name) == config.TenonFile:
+		d.Format = config.Format()
+	default:
+		d.Format = schemaFormat()
+	}
+	delete(d.IDs, value.Value{})
+	return d
+}
+
+func schemaFormat() *schema.Type {
+	return schema.FileFormat().Clone().Add(schema.Optional("constraint", schema.List(scene.ConstraintFormat())))
+}
+
+// isEmpty gives a JSON file with no value yet a root, so that it has a source.
+func (d *Document) isEmpty(file content) bool {
+	source, err := new(syntax.Reader).Source(d.Project.fsys, file.name)
+	doc := new(value.Doc)
+	doc.Reset(source)
+	d.Root = doc.New()
+	return err == nil
+}
+
+func (d *Document) describeData(settings *config.Data) {
+	r := run{Project: d.Project, ids: cmp.Or(d.selection.cache.ids, new(ids))}
+	spec := r.spec(settings.Spec.Text())
+	if d.Format = schema.Any(); spec == nil {
+		return
+	}
+	records := data.Find(d.Root, spec, settings)
+	d.Format = records.Format()
+	for id := range records.IDs() {
+		d.IDs[id] = settings.Spec.Text()
+	}
+}

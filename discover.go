@@ -191,7 +191,7 @@ func (f *finder) file(name, fromRoot string, named bool) (listed bool) {
 	case strings.HasSuffix(base, vfx.Suffix):
 		f.dataFor(fromRoot, ext)
 		c.kind = kindVFX
-	case base == manifestName || (named && ext == ".zip"):
+	case (base == manifestName && f.dataFor(fromRoot, ext) == nil) || (named && ext == ".zip"):
 		c.kind = kindPackage
 	case ext == ".lua":
 		if f.match(f.config.Lua, fromRoot, true) || named || (f.options.Preset != "" && len(f.config.Lua) == 0) {
@@ -235,7 +235,7 @@ func (f *finder) dataFor(fromRoot, ext string) (first *config.Data) {
 // match reports whether a pattern names the file or, if it has a usual extension, its folder.
 func (f *finder) match(patterns config.Patterns, fromRoot string, usual bool) (matched bool) {
 	for _, pattern := range patterns {
-		if pattern.Matches(fromRoot) || (usual && pattern.Holds(fromRoot)) {
+		if ((usual || !pattern.TakesAnyExtension()) && pattern.Matches(fromRoot)) || (usual && pattern.Holds(fromRoot)) {
 			f.matched[pattern], matched = true, true
 		}
 	}
@@ -255,6 +255,12 @@ func (f *finder) unmatched() (found diag.List) {
 		}
 	}
 	return found
+}
+
+// IsContent reports whether a check would read a file of that name, were there one.
+func (p *Project) IsContent(name string) bool {
+	f := p.newFinder()
+	return config.IsSettings(name) || f.file(name, fspath.Rel(p.fsys, p.options.Root, name), false)
 }
 
 // sorted returns the files in order, each once.

@@ -48,10 +48,14 @@ func ExampleProject_LoadScene() {
 	if err := hall.Entity("gate").Decode("door", &door); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%+v\n", door)
+	var transform struct{ Position struct{ X, Y, Z float32 } }
+	if err := hall.Entity("gate").Decode("transform", &transform); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%+v at %+v\n", door, transform.Position)
 	fmt.Println(hall.Entity("east_flame").Parent.Name, hall.Entity("east_flame").Component("light").Get("reach"))
 	// Output:
-	// {Style:sliding Locked:true OpenAngle:90}
+	// {Style:sliding Locked:true OpenAngle:90} at {X:16 Y:0 Z:5}
 	// east_post 8.0
 }
 

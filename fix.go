@@ -34,15 +34,15 @@ const (
 // constraints' own. They repeat until nothing changes. The Report is of the
 // content as the changes leave it. Fixes that form a cycle are left out, and reported.
 func Fix(ctx context.Context, fsys fs.FS, options Options, paths ...string) (*Report, []Change, error) {
-	edited := newOverlay(fsys)
+	// What a mod prints would come once a round.
+	options.LuaOutput = nil
+	workspace := NewWorkspace(fsys, options, nil, paths...)
 	fixers := map[string]*fixer{}
 	for {
-		report, err := Check(ctx, edited, options, paths...)
+		report, err := workspace.Check(ctx)
 		if err != nil {
 			return nil, nil, err
 		}
-		// What a mod prints is wanted once.
-		options.LuaOutput = nil
 		changed := false
 		for found := range report.Diagnostics.ByFile() {
 			name := found[0].File
@@ -50,7 +50,7 @@ func Fix(ctx context.Context, fsys fs.FS, options Options, paths ...string) (*Re
 				fixers[name] = newFixer(fsys, name)
 			}
 			if f := fixers[name]; f != nil && f.round(found) {
-				edited.files[name], changed = f.text, true
+				changed = workspace.Edit(name, f.text) || changed
 			}
 		}
 		if !changed {
@@ -126,7 +126,7 @@ func (f *fixer) round(found diag.List) bool {
 		for _, d := range fixes {
 			edits, rules = append(edits, d.Fix.Edits...), append(rules, ruleOf(d))
 		}
-		slices.SortFunc(edits, func(a, b diag.Edit) int { return a.Span.Start - b.Span.Start })
+		slices.SortStableFunc(edits, func(a, b diag.Edit) int { return a.Span.Start - b.Span.Start })
 		if text := splice.Text(f.text, edits); f.parses(text) {
 			f.text, f.rounds = text, append(f.rounds, rules)
 			return true
@@ -141,14 +141,18 @@ func (f *fixer) parses(text []byte) bool {
 	if strings.EqualFold(path.Ext(f.name), ".lua") {
 		return true // Only names are respelt there.
 	}
-	_, _, ok := new(syntax.Reader).Parse(&diag.Source{Text: text}, syntax.FormatOf(f.name))
-	return ok
+	faults := func(text []byte) int {
+		_, found, _ := new(syntax.Reader).Parse(&diag.Source{Text: text}, syntax.FormatOf(f.name))
+		return len(found)
+	}
+	after := faults(text)
+	return after == 0 || after <= faults(f.text)
 }
 
 // compatible returns safe fixes whose edits lie apart. Corrections of case go
 // first and alone, since a constraint may hold once a name is spelt right.
 func (f *fixer) compatible(found diag.List) (fixes []*diag.Diagnostic) {
-	taken := make([]bool, len(f.text)+1)
+	taken, stacked := make([]bool, len(f.text)+1), map[diag.Span]bool{}
 	for _, byConstraint := range []bool{false, true} {
 		for i := range found {
 			d := &found[i]
@@ -156,12 +160,16 @@ func (f *fixer) compatible(found diag.List) (fixes []*diag.Diagnostic) {
 				continue
 			}
 			clashes := slices.ContainsFunc(d.Fix.Edits, func(edit diag.Edit) bool {
+				if d.Fix.Stacks && stacked[edit.Span] {
+					return false
+				}
 				return edit.Span.End >= len(taken) || slices.Contains(taken[edit.Span.Start:max(edit.Span.End, edit.Span.Start+1)], true)
 			})
 			if clashes {
 				continue
 			}
 			for _, edit := range d.Fix.Edits {
+				stacked[edit.Span] = d.Fix.Stacks && edit.Span.Start == edit.Span.End
 				for at := edit.Span.Start; at == edit.Span.Start || at < edit.Span.End; at++ {
 					taken[at] = true
 				}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/config"
 	"github.com/tenon/tenon/internal/link"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/scene"
@@ -17,8 +18,7 @@ import (
 	"github.com/tenon/tenon/vfx"
 )
 
-// vfxSpec is the name by which tenon.toml and references speak of VFX definitions.
-const vfxSpec = "vfx"
+const vfxSpec = config.VFXSpec
 
 // result is all that is kept of a file once it is checked.
 type result struct {
@@ -183,8 +183,8 @@ func (r *run) checkScene(reader *syntax.Reader, name string) result {
 func (r *run) usesIn(s *scene.Scene, own func() *value.Doc) (uses []link.Mention) {
 	for _, ref := range s.RecordLinks {
 		doc := own
-		if ref.Value.Doc() != s.Root.Doc() || own == nil {
-			doc = ref.Value.Doc
+		if ref.Value.KeyOf().Or(ref.Value).Doc() != s.Root.Doc() {
+			doc = nil
 		}
 		uses = append(uses, link.Mentioned(ref.Link.Target, ref.Value, doc))
 	}
@@ -260,12 +260,7 @@ func (r *run) follower(out *result, doc func() *value.Doc) func(*schema.Link, va
 				out.found.Add(d)
 			}
 		case schema.ToRecord:
-			// A key that is checked as a value has a tree of its own.
-			if tree := doc; tree == nil || v.Span() == v.KeySpan() {
-				out.uses = append(out.uses, link.Mentioned(l.Target, v, v.Doc))
-			} else {
-				out.uses = append(out.uses, link.Mentioned(l.Target, v, tree))
-			}
+			out.uses = append(out.uses, link.Mentioned(l.Target, v, doc))
 		case schema.ToEntity:
 		}
 	}

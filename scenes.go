@@ -3,7 +3,9 @@ package tenon
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/syntax"
@@ -46,6 +48,12 @@ func (p *Project) EditScene(ctx context.Context, name string, plan func(*scene.S
 	root, found, ok := reader.Read(p.fsys, name, syntax.TOML)
 	if !ok {
 		return Change{}, nil, &diag.Failure{Reason: "cannot edit a file that does not parse", Found: found}
+	}
+	lower := strings.ToLower(name)
+	if strings.HasSuffix(lower, scene.PrefabSuffix) {
+		return Change{}, nil, fmt.Errorf("%s is a prefab, and a change to it reaches every scene that uses it: edit it by hand, then run tenon check", name)
+	} else if !strings.HasSuffix(lower, scene.Suffix) && !root.Get("scene").Exists() && !root.Get("entities").Exists() {
+		return Change{}, nil, fmt.Errorf("%s is not a scene", name)
 	}
 	before := p.Scenes().Check(root)
 	edit, err := plan(before)

@@ -97,7 +97,7 @@ func TestACancelledCheckReturnsNoReport(t *testing.T) {
 }
 
 func TestALongChainOfFixesIsNoCycle(t *testing.T) {
-	const length = 80
+	const length = 2000
 	text := "[entities.e0]\ndoor.open_angle = 10\n"
 	for i := 1; i < length; i++ {
 		text += fmt.Sprintf("[entities.e%d]\nparent = \"e%d\"\ndoor = {}\n", i, i-1)

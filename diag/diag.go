@@ -50,6 +50,8 @@ type Fix struct {
 	// to be applied only when a person picks them.
 	Safe  bool   `json:"safe"`
 	Edits []Edit `json:"edits"`
+	// Stacks is set if the fix can insert at the same place as others that stack, in any order.
+	Stacks bool `json:"-"`
 }
 
 // Edit replaces the text at a location.

@@ -195,7 +195,7 @@ func (c *checker) unknownComponent(member value.Value) {
 	}
 	// What the key was meant to give would otherwise be reported as missing too.
 	c.entity.vague = c.entity.vague || meant == archetypeKey
-	c.misspelt = append(c.misspelt, meant)
+	c.misspelt, c.entity.misspelt = append(c.misspelt, meant), c.entity.misspelt || (meant != "" && !c.entity.Has(meant))
 	c.report(d)
 }
 

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/tenon/tenon/diag"
@@ -165,8 +166,26 @@ func (b *constraintCompiler) compile(table value.Value) *constraint {
 	}
 	if !b.Found.HasErrors() {
 		c.fix = b.remedy(c)
+		b.checkSense(c)
 	}
 	return c
+}
+
+// checkSense reports a well-formed constraint that cannot do what it seems to say.
+func (b *constraintCompiler) checkSense(c *constraint) {
+	query, message := c.table.Get("query"), c.table.Get("message")
+	if isTemplated(query.Text()) {
+		b.Add(query.Errorf(diag.BadQuery, "a query cannot speak of {name} or {archetype}").WithHint("it picks the entities; only a rule and the message are about one of them"))
+	}
+	if _, possible := c.where.given(c.archetype); c.archetype != "" && !possible {
+		b.Add(query.Errorf(diag.BadQuery, "this query selects no %s, so the constraint never applies", c.archetype).As(diag.Warning))
+	}
+	for _, after := range strings.Split(message.Text(), "{")[1:] {
+		word, _, closed := strings.Cut(after, "}")
+		if meant := diag.Suggest(word, nameKey, archetypeKey); closed && meant != "" && meant != word {
+			b.Add(message.Errorf(diag.BadValue, "{%s} stands for nothing", word).WithHint("did you mean {%s}?", meant).As(diag.Warning))
+		}
+	}
 }
 
 func (b *constraintCompiler) query(text value.Value, templated bool) *condition {

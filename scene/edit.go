@@ -18,6 +18,8 @@ type Edit struct {
 	plan  *splice.Plan
 	// stranded are the references that the edit leaves pointing at nothing.
 	stranded diag.List
+	// renames is set if no parent changes, whatever is respelt.
+	renames bool
 }
 
 func (s *Scene) newEdit() *Edit { return &Edit{scene: s, plan: splice.New(s.Root)} }
@@ -29,6 +31,7 @@ func (edit *Edit) Apply() (after *Scene, added diag.List, err error) {
 		return nil, nil, err
 	}
 	added = edit.plan.Added(edit.scene.Diagnostics, after.Diagnostics)
+	added = slices.DeleteFunc(added, func(d diag.Diagnostic) bool { return edit.renames && d.Code == diag.ParentCycle })
 	// These say the same of the file as it stands, and name who refers.
 	if len(edit.stranded) > 0 {
 		added = append(slices.DeleteFunc(added, func(d diag.Diagnostic) bool { return d.Code == diag.UnknownEntity }), edit.stranded...)
@@ -53,6 +56,11 @@ func (s *Scene) Create(e NewEntity) (*Edit, error) {
 	}
 	if e.Components.Exists() && e.Components.Kind() != value.Table {
 		return nil, fmt.Errorf("the components must be a table, got %s", e.Components.Describe())
+	}
+	for key, given := range map[string]string{archetypeKey: e.Archetype, parentKey: e.Parent} {
+		if also := e.Components.Get(key); given != "" && also.Exists() && also.Text() != given {
+			return nil, fmt.Errorf("the %s is given twice: as %s and as %s", key, value.Quote(given), also.Brief())
+		}
 	}
 	edit := s.newEdit()
 	edit.plan.Set(s.Root, []string{entitiesKey, e.Name}, s.draft(e, true))
@@ -210,11 +218,15 @@ func (e *Entity) Rename(name string) (*Edit, error) {
 		return nil, err
 	}
 	edit := e.scene.newEdit()
+	edit.renames = true
 	edit.plan.Rename(e.Table, name)
 	for user, use := range e.Uses() {
-		if use.Doc() == e.scene.Root.Doc() {
+		switch member := use.KeyOf(); e.scene.Root.Doc() {
+		case member.Doc():
+			edit.plan.Rename(member, name)
+		case use.Doc():
 			edit.plan.Replace(use, value.Of(name))
-		} else {
+		default:
 			edit.strand(user, use, "other scenes share this file, so change it by hand")
 		}
 	}
@@ -249,7 +261,7 @@ func (e *Entity) describe() string {
 
 func (e *Entity) checkOwn(verb string) error {
 	if e.Instance != nil {
-		return fmt.Errorf("%s comes from a prefab (%s): %s it there, at %s",
+		return fmt.Errorf("%s comes from a prefab (%s), which other scenes may use: %s it by hand, at %s",
 			value.Quote(e.Name), e.Location().FileLine(), verb, e.Table.KeyLocation().FileLine())
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/syntax/splice"
 	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
 )
@@ -16,6 +17,12 @@ type enforcer struct {
 	// counts holds, by the constraint's number, one more than the count of a rule that is the same for all entities.
 	counts  []int
 	indexes map[string]map[string][]*Entity
+	// first is the first entity that such a rule selects, which is never the one too many.
+	first map[*constraint]*Entity
+	// plans, referred and donors are for fixes.
+	plans    *splice.Plan
+	referred map[string]bool
+	donors   map[donation]*Entity
 	// told holds the constraints whose one finding for this scene is made.
 	told map[*constraint]bool
 }
@@ -32,9 +39,9 @@ func (c *checker) checkConstraints() {
 	if len(set.all) == 0 || c.Root.Len() == 0 {
 		return
 	}
-	f := enforcer{checker: c, counts: make([]int, len(set.all)), indexes: map[string]map[string][]*Entity{}, told: map[*constraint]bool{}}
+	f := enforcer{checker: c, counts: make([]int, len(set.all)), indexes: map[string]map[string][]*Entity{}, first: map[*constraint]*Entity{}, told: map[*constraint]bool{}}
 	for _, e := range c.Entities {
-		if e.vague {
+		if e.vague || e.misspelt {
 			continue
 		}
 		for _, rule := range set.byArchetype[e.archetype] {
@@ -70,7 +77,9 @@ func (f *enforcer) test(c *constraint, e *Entity) *breach {
 		}
 		return f.testReference(c, c.path.get(e))
 	case queryRule:
-		return c.rule.test(f.count(c, e))
+		if b := c.rule.test(f.count(c, e)); b != nil && (c.rule.personal || c.rule.expected != expectOne || f.first[c] != e) {
+			return b
+		}
 	}
 	return nil
 }
@@ -89,7 +98,7 @@ func (f *enforcer) firstChild(parent *Entity) *Entity {
 
 func (f *enforcer) hasChild(parent *Entity, archetype string) bool {
 	child := f.firstChild(parent)
-	for child != nil && child.Archetype() != archetype {
+	for child != nil && !child.vague && child.Archetype() != archetype {
 		child = child.nextSibling
 	}
 	return child != nil
@@ -147,6 +156,9 @@ func (f *enforcer) count(c *constraint, subject *Entity) (count int) {
 	}
 	for _, e := range f.candidates(r, subject) {
 		if r.where.holds(e, subject) {
+			if count == 0 && !r.personal {
+				f.first[c] = e
+			}
 			if count++; count == several {
 				break
 			}
@@ -225,8 +237,12 @@ func (f *enforcer) tell(c *constraint, e *Entity, b *breach) {
 		d = d.WithRelated(b.at.Location(), "the value comes from here")
 	}
 	d = c.finding(d, e, b)
-	if c.fix != nil {
-		if d.Fix = c.fix.plan(e, b); d.Fix != nil && d.File != f.File() {
+	if c.kind == referenceValid && b.at.Doc() == f.Root.Doc() && !hasPlaceholder(b.at.Raw()) {
+		d.Fix = b.at.SuggestText(d, f.suggestions()).Fix
+	}
+	// A name that is wrong only in its case is corrected, and not thrown away.
+	if c.fix != nil && (d.Fix == nil || !d.Fix.Safe) {
+		if d.Fix = f.planFix(c, e, b); d.Fix != nil && d.File != f.File() {
 			// A fix changes the file of its finding, and this one belongs in the instance's overrides.
 			d = d.WithRelated(d.Location, "the value comes from here")
 			d.Location, d.Path = e.Location(), e.Instance.Table.PathTo(overridesKey)+"."+string(value.AppendKey(nil, e.Table.Key()))

@@ -104,18 +104,22 @@ func (e *Entity) Uses() iter.Seq2[*Entity, value.Value] {
 		s, seen := e.scene, map[use]bool{}
 		more := true
 		offer := func(user *Entity, v value.Value) {
-			if more && v.Text() == e.Name && v.Kind() == value.String && !seen[use{user, v}] {
-				seen[use{user, v}], more = true, yield(user, v)
+			if more && v.Text() == e.Name && v.Kind() == value.String && !seen[use{user, v.KeyOf().Or(v)}] {
+				seen[use{user, v.KeyOf().Or(v)}], more = true, yield(user, v)
 			}
 		}
-		for name, t := range s.loader.schemas.Tables.All() {
-			for v := range t.Links(s.Root.Get(name), schema.ToEntity) {
-				offer(nil, v)
-			}
+		s.eachReference(offer)
+	}
+}
+
+func (s *Scene) eachReference(visit func(user *Entity, name value.Value)) {
+	for name, t := range s.loader.schemas.Tables.All() {
+		for v := range t.Links(s.Root.Get(name), schema.ToEntity) {
+			visit(nil, v)
 		}
-		for _, user := range s.Entities {
-			user.eachReference(func(v value.Value) { offer(user, v) })
-		}
+	}
+	for _, user := range s.Entities {
+		user.eachReference(func(v value.Value) { visit(user, v) })
 	}
 }
 

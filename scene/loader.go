@@ -19,6 +19,7 @@ type Loader struct {
 	Diagnostics diag.List
 
 	fsys        fs.FS
+	root        string
 	schemas     *schema.Registry
 	assets      *link.Assets
 	components  map[string]*component
@@ -42,7 +43,7 @@ type component struct {
 
 // NewLoader returns a Loader for the project in the folder root of fsys.
 func NewLoader(fsys fs.FS, root string, schemas *schema.Registry) *Loader {
-	l := &Loader{fsys: fsys, schemas: schemas, assets: link.NewAssets(fsys, root), components: map[string]*component{}}
+	l := &Loader{fsys: fsys, root: root, schemas: schemas, assets: link.NewAssets(fsys, root), components: map[string]*component{}}
 	keys := []string{archetypeKey, parentKey}
 	for name, t := range schemas.Components.All() {
 		c := &component{Type: t}

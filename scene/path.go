@@ -42,6 +42,18 @@ func (p *fieldPath) get(e *Entity) value.Value {
 	return v
 }
 
+// inherited returns the value that the entity would have if it gave none.
+func (p *fieldPath) inherited(e *Entity) value.Value {
+	if p.own != "" {
+		return value.Value{}
+	}
+	v := e.part(p.component).Default(p.field).Or(p.fallback)
+	for _, step := range p.steps {
+		v = step.into(v)
+	}
+	return v
+}
+
 func isVector(t *schema.Type) bool { return t.Kind == schema.KindVector || t.Kind == schema.KindColor }
 
 func (s pathStep) isIntoVector() bool { return isVector(s.from) }
@@ -151,10 +163,8 @@ func (p *parser) step(path *fieldPath) {
 func isLoose(t *schema.Type) bool { return t.Kind == schema.KindAny || t.Kind == schema.KindUnion }
 
 func (p *parser) member(t *schema.Type, key token) *schema.Type {
-	for _, holder := range append([]*schema.Type{t}, t.Variants...) {
-		if field := holder.Field(key.text); field != nil {
-			return field.Type
-		}
+	if field := t.AnyField(key.text); field != nil {
+		return field.Type
 	}
 	switch {
 	case t.Kind == schema.KindMap:

@@ -50,6 +50,8 @@ func (in *Instance) attribute(d diag.Diagnostic) diag.Diagnostic {
 				d.Hint, d.Fix.Title = "did you mean "+edit.NewText+"?", "Change to "+edit.NewText
 			case hasPlaceholder(old):
 				d.Fix = nil
+			default:
+				d.Fix.Safe = false // Another scene may have an entity of just that name.
 			}
 		}
 	}
@@ -172,6 +174,10 @@ func (c *checker) findTemplate(name value.Value) *template {
 	sub, stem := path.Split(name.Text())
 	var known []string
 	folders := []string{fspath.Join(c.loader.fsys, dir, prefabsKey), fspath.Join(c.loader.fsys, dir, "..", prefabsKey)}
+	// Scenes that are sorted into folders still share their project's prefabs.
+	if shared := fspath.Join(c.loader.fsys, c.loader.root, prefabsKey); !slices.Contains(folders, shared) {
+		folders = append(folders, shared)
+	}
 	for _, base := range folders {
 		if !fs.ValidPath(name.Text()) {
 			break
@@ -186,7 +192,7 @@ func (c *checker) findTemplate(name value.Value) *template {
 		}
 	}
 	d := name.SuggestText(name.Errorf(diag.UnknownPrefab, "there is no prefab %s", name.Brief()), diag.NewNames(known))
-	c.report(d.WithNote("looked for %s in %s/ and %s/", name.Text()+PrefabSuffix, folders[0], folders[1]))
+	c.report(d.WithNote("looked for %s in %s/", name.Text()+PrefabSuffix, strings.Join(folders, "/ and ")))
 	return nil
 }
 

@@ -1,10 +1,7 @@
 package scene
 
 import (
-	"strconv"
-
 	"github.com/tenon/tenon/diag"
-	"github.com/tenon/tenon/internal/syntax/splice"
 	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
 )
@@ -51,7 +48,7 @@ func (b *constraintCompiler) remedy(c *constraint) *remedy {
 		r.component = c.component
 	}
 	if !b.Found.HasErrors() {
-		b.checkRemedy(r, table)
+		b.checkRemedy(c, r, table)
 	}
 	if enabled := table.Get("enabled"); !table.Exists() || (enabled.Exists() && !enabled.Bool()) {
 		return nil
@@ -60,7 +57,7 @@ func (b *constraintCompiler) remedy(c *constraint) *remedy {
 }
 
 // checkRemedy refuses a fix that could only ever write bad content.
-func (b *constraintCompiler) checkRemedy(r *remedy, table value.Value) {
+func (b *constraintCompiler) checkRemedy(c *constraint, r *remedy, table value.Value) {
 	needs := func(key string) {
 		b.Add(table.KeyErrorf(diag.MissingField, "this %s fix needs the field %s", r.strategy, value.Quote(key)))
 	}
@@ -83,82 +80,10 @@ func (b *constraintCompiler) checkRemedy(r *remedy, table value.Value) {
 		b.Add(table.KeyErrorf(diag.BadSchema, "a fix cannot change an entity's name"))
 	case r.strategy == setDefault && r.value.Exists():
 		b.CheckField(r.value, schema.Record("fix"), schema.Optional("value", r.path.kind))
+		if c.kind == valueRange && r.path.text == c.path.text && c.testRange(r.value, c.path.kind) != nil {
+			b.Add(r.value.Errorf(diag.BadSchema, "this value breaks the constraint that it is to mend"))
+		}
 	case r.strategy == setDefault && !r.path.fallback.Exists():
 		needs("value")
 	}
-}
-
-// plan returns the edits to the scene's file that mend a breach, or nil if there are none.
-func (r *remedy) plan(e *Entity, b *breach) *diag.Fix {
-	plan := splice.New(e.scene.Root)
-	title := ""
-	switch {
-	case r.strategy == addChild:
-		title = r.addChild(plan, e)
-	case r.strategy == removeInvalid:
-		title = r.remove(plan, e, b)
-	case r.component != nil:
-		title = "Add " + r.component.Name
-		table, keys := e.writable()
-		plan.Set(table, append(keys, r.component.Name), section(r.component.Resolve(value.NewTable())))
-	default:
-		if v := r.valueFor(e); v.Exists() && (r.path.kind.Accepts(v)) && e.set(plan, r.path, v) == nil {
-			title = "Set " + r.path.text + " to " + v.Brief()
-		}
-	}
-	if edits := plan.Edits(); len(edits) > 0 {
-		return &diag.Fix{Title: title, Safe: true, Edits: edits}
-	}
-	return nil
-}
-
-func (r *remedy) valueFor(e *Entity) value.Value {
-	switch {
-	case r.strategy == setDefault && r.value.Exists():
-		return r.value
-	case r.strategy == setDefault:
-		v := e.part(r.path.component).Default(r.path.field).Or(r.path.fallback)
-		for _, step := range r.path.steps {
-			v = step.into(v)
-		}
-		return v
-	case e.Parent == nil:
-		return value.Value{}
-	case r.source.own != "":
-		return value.Of(r.source.ownText(e.Parent))
-	default:
-		return r.source.get(e.Parent)
-	}
-}
-
-func (r *remedy) addChild(plan *splice.Plan, parent *Entity) string {
-	s, name := parent.scene, parent.Name+"_"+r.archetype
-	for n := 2; s.Entity(name) != nil; n++ {
-		name = parent.Name + "_" + r.archetype + "_" + strconv.Itoa(n)
-	}
-	child := s.draft(NewEntity{Archetype: r.archetype, Parent: parent.Name, Components: r.defaults}, false)
-	if parent.Instance == nil {
-		plan.AddAfter(parent.Table, name, child)
-	} else {
-		plan.Set(s.Root, []string{entitiesKey, name}, child)
-	}
-	return "Add the child " + name
-}
-
-// remove takes away the value at fault or, if no one value is, the entity.
-func (r *remedy) remove(plan *splice.Plan, e *Entity, b *breach) string {
-	if !b.at.Exists() && e.Instance == nil {
-		plan.Remove(e.Table)
-		return "Remove " + e.Name
-	}
-	if b.at.Doc() != e.scene.Root.Doc() {
-		return ""
-	}
-	at := b.at
-	// A vector with a number missing would be worse than none.
-	if len(r.path.steps) > 0 && r.path.steps[len(r.path.steps)-1].isIntoVector() || (isVector(r.path.kind) && at != r.path.get(e)) {
-		at = at.Parent()
-	}
-	plan.Remove(at)
-	return "Remove " + at.Path()
 }

@@ -55,7 +55,7 @@ func (s *Scene) Release() {
 	if s.memory != nil {
 		s.loader.spare.Put(s.memory)
 	}
-	s.memory, s.Entities = nil, nil
+	s.memory, s.Entities, s.own, s.fromPrefabs = nil, nil, value.Value{}, nil
 }
 
 // Name returns the name in the [scene] table.
@@ -148,6 +148,8 @@ type Entity struct {
 	firstChild, nextSibling *Entity
 	// vague is set if a fault hides what the entity was meant to have.
 	vague bool
+	// misspelt is set if it has a key that is likely meant as a component.
+	misspelt bool
 	// visit marks the walk that first passed here in the search for cycles.
 	visit int32
 }
@@ -214,6 +216,9 @@ func (e *Entity) Component(name string) value.Value {
 
 // Decode stores a component, with its defaults filled, in a struct. See [value.Value.Decode].
 func (e *Entity) Decode(component string, into any) error {
+	if e == nil {
+		return fmt.Errorf("decode %s: there is no such entity", component)
+	}
 	if !e.Has(component) {
 		return notFound(e.Name, "component", component, diag.NewNames(e.Components()))
 	}

@@ -38,8 +38,8 @@ func (l *loader) fillShape(t *Type, section string, declarations []declaration) 
 		t.Open()
 	}
 	if readable && section == "record" {
-		l.identify(t, id)
 		l.addVariants(t, tag, variants)
+		l.identify(t, id)
 	}
 }
 
@@ -52,11 +52,11 @@ func (l *loader) addFields(t *Type, fields value.Value) {
 }
 
 func (l *loader) identify(t *Type, id value.Value) {
-	if t.Field("id") != nil {
+	if t.AnyField("id") != nil {
 		t.ID = "id"
 	}
 	if id.Kind() == value.String {
-		if t.ID, t.Anonymous = id.Text(), id.Text() == ""; t.ID != "" && t.Field(t.ID) == nil {
+		if t.ID, t.Anonymous = id.Text(), id.Text() == ""; t.ID != "" && t.AnyField(t.ID) == nil {
 			l.Found.Add(id.SuggestText(id.Errorf(diag.BadSchema, "%s has no field %s to be its id", t.Name, id.Brief()), t.Clone().FieldNames()))
 			t.ID = ""
 		}
@@ -115,6 +115,27 @@ func (l *loader) checkDefault(record *Type, f *Field) {
 	l.later = append(l.later, func() {
 		if f.Default.Exists() && !l.CheckField(f.Default, record, f) {
 			f.Default = value.Value{}
+		} else if f.Type.fillsIn(f.Default, f, map[*Field]bool{}) {
+			l.Found.Add(f.Default.Errorf(diag.BadSchema, "this default holds itself, without end").WithHint("make the field optional = true instead"))
+			f.Default = value.Value{}
 		}
 	})
+}
+
+// fillsIn reports whether filling v's defaults would come to fill those of a field.
+func (t *Type) fillsIn(v value.Value, field *Field, seen map[*Field]bool) bool {
+	t = t.For(v)
+	for member := range v.Members() {
+		if inner := t.Member(member); inner != nil && inner.fillsIn(member, field, seen) {
+			return true
+		}
+	}
+	for _, f := range t.Fields {
+		if v.Kind() == value.Table && f.Default.Exists() && !v.Get(f.Name).Exists() && !seen[f] {
+			if seen[f] = true; f == field || f.Type.fillsIn(f.Default, field, seen) {
+				return true
+			}
+		}
+	}
+	return false
 }

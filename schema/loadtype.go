@@ -174,7 +174,7 @@ func (l *loader) target(t *Type, _ string, v value.Value) {
 	t.Link = &Link{ToRecord, v.Text()}
 	l.registry.Targets = append(l.registry.Targets, v)
 	l.later = append(l.later, func() {
-		if record := l.registry.Records.Get(v.Text()); record != nil && record.ID != "" && record.Field(record.ID).Type.Kind == KindInt {
+		if record := l.registry.Records.Get(v.Text()); record != nil && record.ID != "" && record.AnyField(record.ID).Type.Kind == KindInt {
 			t.Kind, t.Bits = KindInt, 64
 		}
 	})

@@ -82,6 +82,14 @@ func (t *Type) resolveVector(out, v value.Value) value.Value {
 	return out
 }
 
+// MemberIndex returns the place of a number in a vector or colour, however that is spelt.
+func (t *Type) MemberIndex(member value.Value) int {
+	if i, named := t.fieldIndex[member.Key()]; named {
+		return i
+	}
+	return member.Index()
+}
+
 // VectorMember returns one number of a vector or colour, however that is spelt.
 func (t *Type) VectorMember(v value.Value, index int) value.Value {
 	if index < 0 || index >= len(t.Fields) {

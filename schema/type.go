@@ -7,6 +7,7 @@
 package schema
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"sync"
@@ -89,6 +90,9 @@ type Type struct {
 	// Pick, if set, chooses a union's variant in place of trying each.
 	Pick func(value.Value) *Type
 
+	// Guard, on a variant of a union, says that a value which satisfies it is meant as this variant and no other.
+	Guard *Type
+
 	// Rules checks what no declaration can say. It runs on any value of the
 	// right kind, whose members may themselves be wrong.
 	Rules func(*Validator, value.Value)
@@ -147,6 +151,15 @@ func (t *Type) Field(name string) *Field {
 		return t.Fields[i]
 	}
 	return nil
+}
+
+// AnyField is Field that also looks in a union's variants.
+func (t *Type) AnyField(name string) *Field {
+	field := t.Field(name)
+	for _, variant := range t.Variants {
+		field = cmp.Or(field, variant.Field(name))
+	}
+	return field
 }
 
 // RequiredFields returns the fields that must be written.
@@ -221,44 +234,7 @@ func (t *Type) Allows(v value.Value) bool {
 
 // For returns the type that applies to v: for a union, the variant that v is
 // meant as, and otherwise t. A union with no such variant returns itself.
-func (t *Type) For(v value.Value) *Type {
-	var variant *Type
-	switch {
-	case t.Kind == KindTagged:
-		tag := v.Get(t.Tag).Or(t.Field(t.Tag).Default)
-		for i, allowed := range t.Field(t.Tag).Type.Values {
-			if value.Equal(allowed, tag) {
-				variant = t.Variants[i]
-				break
-			}
-		}
-	case t.Pick != nil:
-		variant = t.Pick(v)
-	case t.Kind == KindUnion:
-		variant = t.bestVariant(v)
-	}
-	if variant == nil {
-		return t
-	}
-	return variant.For(v)
-}
-
-// bestVariant returns the first variant that v satisfies, or else the first of v's kind.
-func (t *Type) bestVariant(v value.Value) *Type {
-	var first *Type
-	for _, variant := range t.Variants {
-		switch {
-		case !variant.takesKind(v):
-		case first == nil:
-			first = variant
-		case first.Accepts(v):
-			return first
-		case variant.Accepts(v):
-			return variant
-		}
-	}
-	return first
-}
+func (t *Type) For(v value.Value) *Type { return t.variant(v, nil) }
 
 // Member returns the type of a member of a value of type t, or nil if t says nothing of it.
 func (t *Type) Member(member value.Value) *Type {

@@ -24,6 +24,7 @@ type Validator struct {
 	field    *Field
 	advisory bool
 	errors   int
+	picks    picks
 }
 
 // Check returns the findings for v.
@@ -127,8 +128,7 @@ func (c *Validator) check(v value.Value, t *Type) {
 	case KindRecord:
 		c.whole(v, t)
 	case KindUnion, KindTagged:
-		if variant := t.For(v); variant != t {
-			c.check(v, variant)
+		if c.union(v, t) {
 			return
 		}
 		c.sharedFields(v, t)
@@ -137,6 +137,20 @@ func (c *Validator) check(v value.Value, t *Type) {
 	if t.Rules != nil {
 		t.Rules(c, v)
 	}
+}
+
+// union checks v as the variant that it is meant as, and reports whether there is one.
+func (c *Validator) union(v value.Value, t *Type) bool {
+	// The picks last only for the outermost union, since a tree's memory may be used again.
+	if c.picks == nil && t.Kind == KindUnion && t.Pick == nil && v.Len() > 0 {
+		c.picks = picks{}
+		defer func() { c.picks = nil }()
+	}
+	variant := t.variant(v, c.picks)
+	if variant != t {
+		c.check(v, variant)
+	}
+	return variant != t
 }
 
 // kindsTaken has, for each kind of type, a bit for each kind of value that it takes.

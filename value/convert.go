@@ -2,12 +2,14 @@ package value
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
 	"slices"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // NewTable returns an empty Table in a Doc of its own.
@@ -71,14 +73,38 @@ func (v Value) setGoScalar(data reflect.Value) Value {
 
 // Decode stores v in the value that into points to, as decoding JSON would.
 // A struct field takes the key named by its json tag or else by its own name,
-// ignoring case, underscores and dashes: max_hp fills MaxHP.
+// ignoring case, underscores and dashes: max_hp fills MaxHP. A list, such as a
+// vector, fills a struct's fields in order.
 func (v Value) Decode(into any) error {
 	text, err := v.MarshalJSON()
 	if err == nil {
-		err = json.Unmarshal(text, into, json.MatchCaseInsensitiveNames(true))
+		err = json.Unmarshal(text, into, json.MatchCaseInsensitiveNames(true), json.WithUnmarshalers(json.UnmarshalFromFunc(listAsStruct)))
 	}
 	if err != nil {
 		return fmt.Errorf("decode into %T: %w", into, err)
+	}
+	return nil
+}
+
+func listAsStruct(decoder *jsontext.Decoder, into any) error {
+	target := reflect.ValueOf(into).Elem()
+	if _, own := into.(json.Unmarshaler); own || target.Kind() != reflect.Struct || decoder.PeekKind() != '[' {
+		return errors.ErrUnsupported
+	}
+	var members []jsontext.Value
+	if err := json.UnmarshalDecode(decoder, &members); err != nil {
+		return err
+	}
+	if len(members) != target.NumField() {
+		return fmt.Errorf("the list has %d members, and the struct %d fields", len(members), target.NumField())
+	}
+	for i, member := range members {
+		if !target.Field(i).CanSet() {
+			return fmt.Errorf("the field %s is not exported", target.Type().Field(i).Name)
+		}
+		if err := json.Unmarshal(member, target.Field(i).Addr().Interface()); err != nil {
+			return err
+		}
 	}
 	return nil
 }

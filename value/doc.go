@@ -28,6 +28,9 @@ type Doc struct {
 	nodes  []node
 	index  memberIndex
 
+	// keyOf is set in a Doc that only stands for that member's key.
+	keyOf Value
+
 	// TOML can spell one key many times. These are the spellings after the first.
 	mentions     []mention
 	sortMentions sync.Once

@@ -177,6 +177,8 @@ func (e *NotJSONError) Error() string {
 // AppendJSON appends v as JSON. A list of scalars stays on one line. The only error is a [*NotJSONError].
 func (v Value) AppendJSON(out []byte, layout Layout) ([]byte, error) {
 	switch kind := v.Kind(); {
+	case layout.Spelt && v.IsNumber() && jsontext.Value(v.Raw()).IsValid():
+		return append(out, v.Raw()...), nil
 	case kind == List || kind == Table:
 		return v.appendJSONMembers(out, layout)
 	case kind == Time:
@@ -184,7 +186,7 @@ func (v Value) AppendJSON(out []byte, layout Layout) ([]byte, error) {
 	case kind == Host || kind == Unknown || (kind == Float && !v.IsFinite()):
 		return out, &NotJSONError{v}
 	default:
-		return v.appendTOML(out, layout.Spelt && jsontext.Value(v.Raw()).IsValid()), nil
+		return v.AppendTOML(out), nil
 	}
 }
 

@@ -114,7 +114,16 @@ func requote(old, text string) string {
 func (v Value) KeyAsValue() Value {
 	var doc Doc
 	doc.Reset(v.doc.source)
+	doc.keyOf = v
 	return v.mirrorIn(&doc).SetString(v.Key()).SetSpan(v.KeySpan())
+}
+
+// KeyOf undoes KeyAsValue: it returns the member whose key v is, or else the zero Value.
+func (v Value) KeyOf() Value {
+	if v.doc == nil {
+		return Value{}
+	}
+	return v.doc.keyOf
 }
 
 // mirrorIn builds the chain from the root down to v in another Doc, so that the copy has v's Path.

@@ -8,6 +8,9 @@ import (
 
 // SuggestText returns d with a hint and a fix, if the String v is close to one of the names.
 func (v Value) SuggestText(d diag.Diagnostic, names *diag.Names) diag.Diagnostic {
+	if v.KeyOf().Exists() {
+		return v.KeyOf().SuggestKey(d, names)
+	}
 	meant := names.Suggest(v.Text())
 	if meant == "" {
 		return d

@@ -57,6 +57,10 @@ func Parse(name string, data []byte) (*ComponentDef, diag.List) {
 	if err := copyExcept(new(value.Doc).New(), root, ignored).Decode(def); err != nil {
 		return nil, append(found, root.KeyErrorf(diag.BadValue, "%v", err))
 	}
+	// What a legacy section's layers hold is unchecked, but a migration must know that they are there.
+	if layers := root.Get("baked").Get("layers"); ignored[layers] && layers.Exists() && layers.Kind() != value.Null && def.Baked != nil {
+		def.Baked.Layers, def.Baked.SchemaVersion = []Layer{}, 0
+	}
 	return def, found
 }
 

@@ -32,9 +32,13 @@ func paletteFormat() *schema.Type {
 	return schema.List(schema.List(schema.Float()).Length(PaletteVec3Len, PaletteVec3Len)).Length(PaletteStopCount, PaletteStopCount)
 }
 
-func isLayered(baked value.Value) bool {
-	return baked.Get("schemaVersion").Int() == LayeredVersion && baked.Get("layers").Kind() == value.List
-}
+var layeredGuard = sync.OnceValue(func() *schema.Type {
+	return schema.Record("layered", schema.Required("schemaVersion", layeredVersion()), schema.Required("layers", schema.List(schema.Any()))).Open()
+})
+
+func layeredVersion() *schema.Type { return schema.Int().OneOf(value.Of([]int{LayeredVersion})) }
+
+func isLayered(baked value.Value) bool { return layeredGuard().Accepts(baked) }
 
 func bakedFormat() *schema.Type {
 	required, optional := schema.Required, schema.Optional
@@ -50,7 +54,7 @@ func bakedFormat() *schema.Type {
 		optional("params", schema.Map(schema.Float())),
 	).Advise()
 	layered := schema.Record("baked",
-		required("schemaVersion", schema.Int().OneOf(value.Of([]int{LayeredVersion}))).Describe("2 for a section with layers"),
+		required("schemaVersion", layeredVersion()).Describe("2 for a section with layers"),
 		required("layers", schema.List(layerFormat()).NonEmpty().Distinct("id").WithRules(masksLookBack)).Describe("from the back to the front"),
 		optional("postChain", schema.List(effect)),
 		bake,
@@ -61,15 +65,15 @@ func bakedFormat() *schema.Type {
 		required("params", schema.Table()),
 		required("palette", paletteFormat()),
 		bake,
-		optional("schemaVersion", schema.Any()),
-		optional("layers", schema.Any().WithRules(unusedByLegacy)), optional("postChain", schema.Any().WithRules(unusedByLegacy)),
+		optional("schemaVersion", schema.Int().Between(1, LayeredVersion).Advise()),
+		optional("layers", schema.Any().WithRules(unusedByLegacy)).OrNull(), optional("postChain", schema.Any().WithRules(unusedByLegacy)),
 	)
 	baked := schema.Union(layered, legacy)
-	baked.Name = "baked"
+	baked.Name, layered.Guard = "baked", layeredGuard()
 	baked.Pick = func(v value.Value) *schema.Type {
 		// A section with no shader fails either way, and its other keys say which was meant.
 		halfLayered := v.Get("schemaVersion").Int() == LayeredVersion || v.Get("layers").Exists()
-		if isLayered(v) || (halfLayered && !v.Get("shader").Exists()) {
+		if halfLayered && !v.Get("shader").Exists() {
 			return layered
 		}
 		return legacy

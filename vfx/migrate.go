@@ -3,8 +3,8 @@ package vfx
 import (
 	"errors"
 	"fmt"
-
-	"github.com/go-json-experiment/json"
+	"maps"
+	"slices"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/syntax"
@@ -22,17 +22,21 @@ func legacyKeys() []string { return []string{"shader", "params", "palette"} }
 // or that lacks a shader, params or palette, comes back as it is. The argument is never changed.
 // A legacy section that also has layers is refused, since they would be lost.
 func MigrateBakedToV2(baked BakedSection) (BakedSection, error) {
-	data, err := json.Marshal(baked)
-	if err != nil {
-		return baked, err
+	if baked.Shader == "" || baked.Params == nil || baked.Palette == nil || (baked.SchemaVersion == LayeredVersion && baked.Layers != nil) {
+		return baked, nil
 	}
-	root, _, _ := new(syntax.Reader).ParseBytes("baked", data, syntax.JSON)
-	lifted, err := lift(root)
-	if err != nil || lifted == root {
-		return baked, err
+	if baked.Layers != nil {
+		return baked, errors.New(hasLayers)
 	}
-	var result BakedSection
-	return result, json.Unmarshal(lifted.Doc().Source().Text, &result)
+	layer := migratedLayer(baked.Shader)
+	layer.Params, layer.Palette = maps.Clone(baked.Params), new(*baked.Palette)
+	return BakedSection{SchemaVersion: LayeredVersion, Layers: []Layer{layer}, PostChain: slices.Clone(baked.PostChain), Bake: baked.Bake}, nil
+}
+
+const hasLayers = "this legacy section already has layers, which a migration would lose"
+
+func migratedLayer(shader string) Layer {
+	return Layer{ID: MigratedLayerID, Name: shader, Kind: LayerFill, Shader: shader, Blend: LayerBlendAdditive, Opacity: 1}
 }
 
 // Migrate returns a definition's file in the layered form, with every other
@@ -67,30 +71,30 @@ func Resolve(root value.Value) (value.Value, diag.List) {
 	return new(value.Doc).New().Set(lifted.Doc().Root().Or(root)), nil
 }
 
-// lift returns the root of the file with the section migrated, or the section itself if there is nothing to migrate.
+// lift returns the root of a valid file with the section migrated, or the section itself if there is nothing to migrate.
 func lift(baked value.Value) (value.Value, error) {
-	if isLayered(baked) || baked.Get("shader").Text() == "" || !baked.Get("params").Exists() || !baked.Get("palette").Exists() {
+	if baked.Parent().Get("kind").Text() != string(KindBaked) || isLayered(baked) {
 		return baked, nil
 	}
-	if layers := baked.Get("layers"); layers.Exists() {
-		d := layers.KeyErrorf(diag.BadValue, "this legacy section already has layers, which a migration would lose").
+	if layers := baked.Get("layers"); layers.Exists() && layers.Kind() != value.Null {
+		d := layers.KeyErrorf(diag.BadValue, hasLayers).
 			WithHint(`to use them, give "schemaVersion": %d; to use the shader, remove them`, LayeredVersion)
 		return baked, &diag.Failure{Reason: "cannot migrate", Found: diag.List{d}}
 	}
 	plan := splice.New(baked.Doc().Root())
 	layers := new(value.Doc).New().SetKind(value.List)
-	layer := layers.Append().SetKind(value.Table)
-	layer.Add("id").SetString(MigratedLayerID)
-	layer.Add("name").Set(baked.Get("shader"))
-	layer.Add("kind").SetString(string(LayerFill))
+	layer, fixed := layers.Append().SetKind(value.Table), migratedLayer(baked.Get("shader").Text())
+	layer.Add("id").SetString(fixed.ID)
+	layer.Add("name").SetString(fixed.Name)
+	layer.Add("kind").SetString(string(fixed.Kind))
 	for _, key := range legacyKeys() {
 		layer.Add(key).SetSpelt(baked.Get(key))
 		plan.Remove(baked.Get(key))
 	}
-	layer.Add("blend").SetString(string(LayerBlendAdditive))
-	layer.Add("opacity").SetInt(1)
+	layer.Add("blend").SetString(string(fixed.Blend))
+	layer.Add("opacity").SetNumber(fixed.Opacity)
 	plan.Set(baked, []string{"schemaVersion"}, value.Of(LayeredVersion))
-	plan.Add(baked, "layers", layers)
+	plan.Set(baked, []string{"layers"}, layers)
 	root, err := plan.Apply()
 	if err != nil {
 		return baked, fmt.Errorf("cannot migrate: %w", err)

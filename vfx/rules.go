@@ -29,6 +29,9 @@ func masksLookBack(c *schema.Validator, layers value.Value) {
 	var names *diag.Names
 	for layer := range layers.Members() {
 		target := layer.Get("mask").Get("targetId")
+		if source := layer.Get("mask").Get("source"); !target.Exists() && source.Text() == string(MaskLayerAlpha) {
+			c.Add(source.Errorf(diag.MissingField, "this mask does not say whose alpha it takes").WithHint("add a targetId").As(diag.Warning))
+		}
 		if target.Kind() != value.String {
 			continue
 		}

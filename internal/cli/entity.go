@@ -126,7 +126,7 @@ func readProps(text string) (value.Value, error) {
 const numberGuard = "\x00"
 
 func protectNumbers(args []string) []string {
-	if len(args) < 2 || args[0] != "entity" || args[1] != "set" {
+	if !slices.Contains(args, "set") || args[0] != "entity" {
 		return args
 	}
 	negative := regexp.MustCompile(`^-(\d|\.\d|inf$)`)

@@ -31,6 +31,8 @@ func (a *app) explainCommand() *cobra.Command {
 			return contentError{err}
 		}
 		component, field, _ := strings.Cut(rest, ".")
+		// A field comes whole from one layer, so what follows it makes no difference.
+		field = field[:strings.IndexAny(field+".", ".[")]
 		explanations, err := e.Explain(component, field)
 		if err != nil {
 			return contentError{err}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/tenon/tenon/internal/disk"
@@ -21,6 +23,9 @@ func (a *app) exportCommand() *cobra.Command {
 			p, err := a.project(paths...)
 			if err != nil {
 				return err
+			}
+			if output != "" && p.IsContent(a.fsys.Name(output)) {
+				return fmt.Errorf("%s is part of the project's content; export to another file", output)
 			}
 			text, err := p.Export(cmd.Context(), a.names(paths)...)
 			switch {

@@ -21,6 +21,7 @@ import (
 	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/internal/syntax/splice"
+	"github.com/tenon/tenon/scene"
 	"github.com/tenon/tenon/value"
 )
 
@@ -57,6 +58,9 @@ func (a *app) inferCommand() *cobra.Command {
 		}
 		tables := dataTables(a.fsys, root, roots, draft)
 		if write {
+			if i := slices.IndexFunc(files, p.IsContent); i >= 0 && path.Base(files[i]) != "component.json" {
+				return fmt.Errorf("%s is checked already; leave out --write to print the draft", files[i])
+			}
 			return a.saveDraft(p, root, draft, tables)
 		}
 		a.say("# Save this in schemas/records/, and add to %s:", config.TenonFile)
@@ -78,6 +82,7 @@ func (a *app) readData(args []string) (files []string, roots []value.Value, err 
 		matches := []string{arg}
 		if fspath.IsDir(a.fsys, arg) {
 			matches, err = doublestar.FilepathGlob(path.Join(escapeGlob(arg), "**/*.{json,jsonc,toml}"), doublestar.WithFilesOnly())
+			matches = slices.DeleteFunc(matches, func(name string) bool { return isNeverData(fspath.Rel(a.fsys, arg, name)) })
 		} else if !fspath.Exists(a.fsys, arg) {
 			matches, err = doublestar.FilepathGlob(arg, doublestar.WithFilesOnly())
 		}
@@ -97,6 +102,14 @@ func (a *app) readData(args []string) (files []string, roots []value.Value, err 
 		return nil, nil, &diag.Failure{Reason: "mend these first", Found: found}
 	}
 	return files, roots, nil
+}
+
+// isNeverData reports whether a file that was found under a folder is Tenon's own, or one that a check would skip.
+func isNeverData(name string) bool {
+	return config.IsSettings(name) || strings.HasSuffix(name, scene.Suffix) || strings.HasSuffix(name, scene.PrefabSuffix) ||
+		slices.ContainsFunc(strings.Split(name, "/"), func(step string) bool {
+			return strings.HasPrefix(step, ".") || step == "node_modules" || step == config.DefaultSchemas
+		})
 }
 
 func escapeGlob(name string) string {
@@ -130,10 +143,14 @@ func dataTables(fsys fs.FS, projectRoot string, roots []value.Value, draft data.
 		}
 		files[layout] = append(files[layout], root.Doc().Source().Name)
 	}
+	// The first table that names a file takes it, so the odd ones go first and the last can name whole folders.
+	slices.SortStableFunc(layouts, func(a, b data.Layout) int { return len(files[a]) - len(files[b]) })
+	var listed []string
 	tables := new(value.Doc).New().SetKind(value.List).SetStyle(value.Header)
 	for _, layout := range layouts {
 		table := tables.Append().SetKind(value.Table)
-		table.Add("files").Set(value.Of(patternsFor(fsys, projectRoot, files[layout])))
+		listed = slices.Sorted(slices.Values(append(listed, files[layout]...)))
+		table.Add("files").Set(value.Of(patternsFor(fsys, projectRoot, files[layout], listed)))
 		table.Add("spec").SetString(draft.Name)
 		if layout.At != "" {
 			table.Add("at").SetString(layout.At)
@@ -143,8 +160,8 @@ func dataTables(fsys fs.FS, projectRoot string, roots []value.Value, draft data.
 	return tables
 }
 
-// patternsFor names sorted files, with one pattern for each folder that they fill.
-func patternsFor(fsys fs.FS, root string, files []string) []string {
+// patternsFor names files, with one pattern for each folder that has only the sorted files of all.
+func patternsFor(fsys fs.FS, root string, files, all []string) []string {
 	var patterns []string
 	filled := map[string]bool{}
 	for _, file := range files {
@@ -153,7 +170,7 @@ func patternsFor(fsys fs.FS, root string, files []string) []string {
 		if _, known := filled[folder]; !known {
 			entries, _ := fs.ReadDir(fsys, path.Dir(file))
 			filled[folder] = len(files) > 1 && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-				_, listed := slices.BinarySearch(files, path.Join(path.Dir(file), entry.Name()))
+				_, listed := slices.BinarySearch(all, path.Join(path.Dir(file), entry.Name()))
 				return !listed && strings.EqualFold(path.Ext(entry.Name()), path.Ext(file))
 			})
 		}

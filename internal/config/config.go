@@ -25,6 +25,9 @@ const (
 	DefaultSchemas = "schemas"
 )
 
+// VFXSpec is the name by which tenon.toml and references speak of VFX definitions.
+const VFXSpec = "vfx"
+
 // Config is a project's settings. Paths and patterns are relative to its root.
 type Config struct {
 	// Exists is false for a project with no settings file.
@@ -64,7 +67,7 @@ const (
 	HoldsMap  Holding = "map"
 )
 
-// Format declares tenon.toml.
+// Format declares tenon.toml. A misspelt key is an error where it would leave files unchecked.
 var Format = sync.OnceValue(func() *schema.Type {
 	optional, required := schema.Optional, schema.Required
 	pattern := schema.String().NonEmpty().WithRules(func(c *schema.Validator, v value.Value) {
@@ -86,14 +89,14 @@ var Format = sync.OnceValue(func() *schema.Type {
 		optional("lua", schema.Record("lua",
 			optional("preset", schema.String()),
 			optional("files", patterns).Describe("the Lua files to run"),
-		)),
+		).Closed()),
 		optional("data", schema.List(schema.Record("data",
 			required("files", schema.List(pattern).NonEmpty()).Describe("JSON or TOML files"),
 			required("spec", schema.String().NonEmpty()).Describe(`a record, a component, a Lua spec, or "vfx"`),
 			optional("at", schema.String()).Describe("the top-level key that the records lie under"),
-			optional("holds", schema.Enum(HoldsOne, HoldsList, HoldsMap)),
-		))),
-	)
+			optional("holds", schema.Enum(HoldsOne, HoldsList, HoldsMap)).Describe("how a file holds its records"),
+		).Closed())),
+	).Closed()
 })
 
 // Flint's file has much that is the engine's own.
@@ -137,7 +140,8 @@ func (c *Config) read(fsys fs.FS, name string, format *schema.Type) value.Value 
 
 // Pattern is a glob, or the name of a file or folder. ** stands for any folders.
 type Pattern struct {
-	glob string
+	glob    string
+	literal bool
 	// Origin is the String in tenon.toml.
 	Origin value.Value
 }
@@ -149,7 +153,8 @@ func clean(pattern string) string { return path.Clean(strings.ReplaceAll(pattern
 
 func patternsOf(list value.Value) (patterns Patterns) {
 	for v := range list.Members() {
-		patterns = append(patterns, &Pattern{lowerExtension(clean(v.Text())), v})
+		glob := lowerExtension(clean(v.Text()))
+		patterns = append(patterns, &Pattern{glob, !strings.ContainsAny(glob, "*?[{"), v})
 	}
 	return patterns
 }
@@ -165,8 +170,14 @@ func lowerExtension(name string) string {
 
 // Matches reports whether the pattern matches a path from the project's root.
 func (p *Pattern) Matches(name string) bool {
+	if p.literal {
+		return len(name) == len(p.glob) && lowerExtension(name) == p.glob
+	}
 	return doublestar.MatchUnvalidated(p.glob, lowerExtension(name))
 }
+
+// TakesAnyExtension reports whether the pattern ends in a wildcard.
+func (p *Pattern) TakesAnyExtension() bool { return strings.HasSuffix(p.glob, "*") }
 
 // Holds reports whether the pattern names a folder that the path lies under.
 func (p *Pattern) Holds(name string) bool {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"iter"
 	"strconv"
+	"strings"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/config"
@@ -15,6 +16,9 @@ import (
 
 // editorKey points an editor at a JSON Schema. It is no part of the data.
 const editorKey = "$schema"
+
+// keyField holds, in an export, a record's key in its map where that is not its id.
+const keyField = "$key"
 
 // Records are the records of one file.
 type Records struct {
@@ -31,9 +35,9 @@ func Find(root value.Value, spec *schema.Type, settings *config.Data) Records {
 	r := Records{spec: spec, root: root, holder: root, at: settings.At, holds: settings.Holds}
 	if r.at != "" {
 		r.holder = root.Get(r.at)
-	} else if inner := onlyMember(root); r.holds != config.HoldsOne && r.holds != config.HoldsMap && inner.Exists() && !isField(spec, inner.Key()) {
+	} else if inner := onlyMember(root, spec); r.holds != config.HoldsOne && r.holds != config.HoldsMap && inner.Exists() && len(spec.Fields) > 0 {
 		// TOML can hold a list only under a key, and much JSON does the same.
-		if holds := guess(inner, spec); holds == config.HoldsList || (holds == config.HoldsMap && inner.Len() > 0 && r.holds == "") {
+		if holds := guess(inner, spec); (holds == config.HoldsList && (root.Len() == 1 || isField(spec, inner.Last().First().Key()))) || (holds == config.HoldsMap && inner.Len() > 0 && r.holds == "") {
 			r.holder = inner
 		}
 	}
@@ -43,29 +47,33 @@ func Find(root value.Value, spec *schema.Type, settings *config.Data) Records {
 	return r
 }
 
-func onlyMember(table value.Value) (only value.Value) {
-	if table.Kind() != value.Table || table.Len() > 2 {
+// onlyMember returns the one list or table in a table, if the rest is only notes, such as a version, and none of it a field.
+func onlyMember(table value.Value, spec *schema.Type) (only value.Value) {
+	if table.Kind() != value.Table {
 		return only
 	}
 	for member := range table.Members() {
-		if member.Key() == editorKey {
-			continue
-		} else if only.Exists() {
+		if isField(spec, member.Key()) || (isContainer(member) && only.Exists()) {
 			return value.Value{}
+		} else if isContainer(member) {
+			only = member
 		}
-		only = member
 	}
 	return only
 }
 
-func isField(spec *schema.Type, key string) bool {
-	for _, variant := range spec.Variants {
-		if variant.Field(key) != nil {
-			return true
-		}
+func isContainer(v value.Value) bool { return v.Kind() == value.List || v.Kind() == value.Table }
+
+// isFiller reports whether a member of a list or map is not meant as a record: a
+// note such as "_comment", or the null that makes a list count from 1.
+func isFiller(member value.Value) bool {
+	if member.Parent().Kind() == value.List {
+		return member.Index() == 0 && member.Kind() == value.Null
 	}
-	return spec.Field(key) != nil
+	return member.Kind() == value.String && strings.IndexAny(member.Key(), "$_/#") == 0
 }
+
+func isField(spec *schema.Type, key string) bool { return spec.AnyField(key) != nil }
 
 // guess takes a table for a map if more of its members look like records than like fields.
 func guess(v value.Value, spec *schema.Type) config.Holding {
@@ -75,7 +83,7 @@ func guess(v value.Value, spec *schema.Type) config.Holding {
 	lead := 0
 	for member := range v.Members() {
 		switch {
-		case member.Key() == editorKey:
+		case isFiller(member):
 		case member.Kind() != value.Table:
 			lead--
 		case !isField(spec, member.Key()):
@@ -103,7 +111,7 @@ func (r Records) each(visit func(value.Value)) {
 		return
 	}
 	for member := range r.holder.Members() {
-		if member.Key() != editorKey {
+		if !isFiller(member) {
 			visit(member)
 		}
 	}
@@ -131,7 +139,7 @@ func (r Records) IDs() iter.Seq[value.Value] {
 		r.each(func(record value.Value) {
 			if id := record.Get(r.spec.ID); r.holds == config.HoldsMap && record.Kind() == value.Table {
 				more = more && yield(record)
-			} else if r.spec.ID != "" && (id.Text() != "" || id.Kind() == value.Int) {
+			} else if r.spec.ID != "" && (id.Kind() == value.String || id.Kind() == value.Int) {
 				more = more && yield(id)
 			}
 		})
@@ -177,7 +185,7 @@ func (r Records) checkHolder(c *schema.Validator) bool {
 
 // checkKey checks the key of a record in a map as the id that it is.
 func (r Records) checkKey(c *schema.Validator, record, id value.Value) {
-	field := r.spec.Field(r.spec.ID)
+	field := r.spec.AnyField(r.spec.ID)
 	switch {
 	case field == nil || r.spec.ID == "":
 	case !id.Exists():
@@ -190,8 +198,8 @@ func (r Records) checkKey(c *schema.Validator, record, id value.Value) {
 
 func (r Records) keyAsID(record value.Value) value.Value {
 	id := record.KeyAsValue()
-	if field := r.spec.Field(r.spec.ID); field != nil && field.Type.Kind == schema.KindInt {
-		if number, err := strconv.ParseInt(record.Key(), 10, 64); err == nil {
+	if field := r.spec.AnyField(r.spec.ID); field != nil && field.Type.Kind == schema.KindInt {
+		if number, err := strconv.ParseInt(record.Key(), 10, 64); err == nil && strconv.FormatInt(number, 10) == record.Key() {
 			id.SetInt(number)
 		}
 	}
@@ -202,8 +210,13 @@ func (r Records) keyAsID(record value.Value) value.Value {
 func (r Records) ResolveInto(list value.Value) {
 	r.each(func(record value.Value) {
 		whole := value.NewTable()
-		if idField := cmp.Or(r.spec.ID, "id"); r.holds == config.HoldsMap && !record.Get(idField).Exists() {
+		idField := cmp.Or(r.spec.ID, "id")
+		switch id := record.Get(idField); {
+		case r.holds != config.HoldsMap:
+		case !id.Exists() && (r.spec.ID != "" || r.spec.AnyField(idField) == nil):
 			whole.Add(idField).Set(r.keyAsID(record))
+		case r.spec.ID == "":
+			whole.Add(keyField).SetString(record.Key())
 		}
 		for member := range record.Members() {
 			if member.Key() != editorKey {

@@ -48,15 +48,16 @@ func Infer(name, at string, roots []value.Value) (Draft, diag.List) {
 			if written.Kind() == value.Int {
 				id = written.String()
 			}
+			hasID := written.Kind() == value.String || written.Kind() == value.Int || held.holds == config.HoldsMap
 			textual = textual && (!written.Exists() || written.Kind() == value.String)
 			if held.holds == config.HoldsMap {
 				keyed = keyed || !written.Exists()
 				unique, id = unique && (!written.Exists() || id == record.Key()), record.Key()
 			}
-			unique, ids[id], records = unique && (id == "" || !ids[id]), true, append(records, record)
+			unique, ids[id], records = unique && (!hasID || !ids[id]), ids[id] || hasID, append(records, record)
 		})
 	}
-	d := drafter{taken: map[string]bool{}, anonymous: !unique || (keyed && !textual)}
+	d := drafter{taken: map[string]bool{config.VFXSpec: true}, anonymous: !unique || (keyed && !textual)}
 	draft.Name = d.record(name, records)
 	draft.Text = strings.Join(d.sections, "\n")
 	return draft, found
@@ -65,9 +66,9 @@ func Infer(name, at string, roots []value.Value) (Draft, diag.List) {
 // survey is Find where there is no spec yet to go by.
 func survey(root value.Value, at string) Records {
 	r := Records{root: root, holder: root, holds: config.HoldsOne}
-	if inner := onlyMember(root); at != "" {
+	if inner := onlyMember(root, schema.Table()); at != "" {
 		r.holder = root.Get(at)
-	} else if inner.Key() != "" && (isListOfRecords(inner) || isMapOfRecords(inner)) {
+	} else if inner.Key() != "" && (isListOfRecords(inner) || isMapOfRecords(inner)) && onlyWraps(root, inner) {
 		r.holder = inner
 	}
 	if r.holder.Kind() == value.List || !r.holder.Exists() {
@@ -76,6 +77,16 @@ func survey(root value.Value, at string) Records {
 		r.holds = config.HoldsMap
 	}
 	return r
+}
+
+// onlyWraps tells a file such as { "version": 3, "items": […] } from one record that has a list in it.
+func onlyWraps(root, inner value.Value) bool {
+	for member := range root.Members() {
+		if member != inner && !isFiller(member) && !strings.Contains(strings.ToLower(member.Key()), "version") {
+			return false
+		}
+	}
+	return true
 }
 
 type drafter struct {
@@ -97,7 +108,7 @@ func (d *drafter) record(wanted string, tables []value.Value) string {
 	d.sections = append(d.sections, "")
 	text := "[" + header + "]\n"
 	if at == 0 && d.anonymous {
-		text += "id = \"\" # nothing tells these records apart\n"
+		text += "id = \"\" # the ids repeat, or differ from the keys, so they are not checked\n"
 	}
 	columns := columnsOf(tables)
 	if at == 0 {

@@ -113,12 +113,13 @@ func vectorSize(lists []value.Value) int {
 }
 
 func isListOfRecords(list value.Value) bool {
-	return list.Kind() == value.List && list.Len() > 0 && len(newSample(slices.Collect(list.Members())).byKind[value.Table]) == list.Len()
+	records := slices.DeleteFunc(slices.Collect(list.Members()), isFiller)
+	return list.Kind() == value.List && len(records) > 0 && len(newSample(records).byKind[value.Table]) == len(records)
 }
 
 // isMapOfRecords reports whether a table's members are tables that mostly share their keys.
 func isMapOfRecords(table value.Value) bool {
-	records := slices.DeleteFunc(slices.Collect(table.Members()), func(v value.Value) bool { return v.Key() == editorKey })
+	records := slices.DeleteFunc(slices.Collect(table.Members()), isFiller)
 	if table.Kind() != value.Table || len(records) < 2 || slices.ContainsFunc(records, func(v value.Value) bool { return v.Kind() != value.Table }) {
 		return false
 	}

@@ -49,11 +49,19 @@ func (a *Assets) list(dir string) *folder {
 	return read.(func() *folder)()
 }
 
+const godotScheme = "res://"
+
 // Check reports a String that names no file in the project's folder dir.
 func (a *Assets) Check(dir string, v value.Value) (d diag.Diagnostic, missing bool) {
-	name := path.Clean(norm.NFC.String(v.Text()))
+	// Godot gives paths from the project's root.
+	prefix := godotScheme + strings.TrimPrefix(path.Clean(dir)+"/", "./")
+	text, isGodot := strings.CutPrefix(v.Text(), prefix)
+	if !isGodot {
+		prefix = ""
+	}
+	name := path.Clean(norm.NFC.String(text))
 	slashed := path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	if !fs.ValidPath(slashed) {
+	if !fs.ValidPath(slashed) || strings.HasPrefix(text, godotScheme) {
 		return v.Errorf(diag.MissingAsset, "%s is outside %s/", v.Brief(), dir).WithHint("give the path from that folder"), true
 	}
 	meant, certain := a.nearest(path.Join(a.root, dir), slashed)
@@ -64,11 +72,12 @@ func (a *Assets) Check(dir string, v value.Value) (d diag.Diagnostic, missing bo
 	if meant == "" {
 		return d, true
 	}
+	meant = prefix + meant
 	d.Hint = value.DidYouMean(meant)
 	if certain {
 		d = d.WithNote("letter case and slashes must match, or the game will not find it on every system")
 	}
-	if v.Raw() != "" {
+	if v.Raw() != "" && !v.KeyOf().Exists() {
 		d.Fix = &diag.Fix{Title: "Change to " + value.Quote(meant), Safe: certain, Edits: []diag.Edit{v.Respell(meant)}}
 	}
 	return d, true

@@ -21,13 +21,18 @@ type Mention struct {
 	isKey bool
 }
 
-// Mentioned returns the mention that v is: a String or an Int, or else the table under an id.
+// Mentioned returns the mention that v is: a String or an Int, or else the table
+// under an id. doc gives v's tree again; if it is nil, that tree is kept.
 func Mentioned(record string, v value.Value, doc func() *value.Doc) Mention {
-	m := Mention{Record: record, ID: v.Text(), Doc: doc, node: int32(v.ID())}
-	if v.Kind() == value.Int {
-		m.ID = v.String()
-	} else if v.Kind() != value.String {
+	m := Mention{Record: record, ID: v.Text(), Doc: doc}
+	if member := v.KeyOf(); member.Exists() || (v.Kind() != value.Int && v.Kind() != value.String) {
+		v = member.Or(v)
 		m.ID, m.isKey = v.Key(), true
+	} else if v.Kind() == value.Int {
+		m.ID = v.String()
+	}
+	if m.node = int32(v.ID()); doc == nil {
+		m.Doc = v.Doc
 	}
 	m.ID = strings.Clone(m.ID)
 	return m
@@ -114,11 +119,12 @@ func (r *Records) Check(use *Mention) (d diag.Diagnostic, missing bool) {
 	if len(r.sort(use.Record).ids) == 0 {
 		return d.WithHint("none is defined; name the files that hold them in tenon.toml"), true
 	}
-	if use.isKey {
-		return use.Doc().Value(int(use.node)).SuggestKey(d, r.Names(use.Record)), true
-	}
 	if v.Text() != use.ID {
 		return d, true
 	}
-	return v.SuggestText(d, r.Names(use.Record)), true
+	// A prefab's placeholder stands for something else in each instance.
+	if d = v.SuggestText(d, r.Names(use.Record)); !strings.Contains(v.Raw(), use.ID) {
+		d.Fix = nil
+	}
+	return d, true
 }

@@ -39,7 +39,7 @@ type entry struct {
 
 func (e entry) endWithComma() int { return max(e.End, e.comma+1) }
 
-func (w *writer) entries(container value.Value) []entry {
+func (f *file) entries(container value.Value) []entry {
 	var entries []entry
 	for member := range container.Members() {
 		eachEntry(member, func(v value.Value) { entries = append(entries, entry{Span: v.Span(), value: v}) })
@@ -47,8 +47,8 @@ func (w *writer) entries(container value.Value) []entry {
 	slices.SortFunc(entries, func(a, b entry) int { return a.End - b.End })
 	at := container.Span().Start + 1
 	for i := range entries {
-		entries[i].Start = w.nextToken(at)
-		if at = w.nextToken(entries[i].End); w.text[at] == ',' {
+		entries[i].Start = f.nextToken(at)
+		if at = f.nextToken(entries[i].End); f.text[at] == ',' {
 			entries[i].comma = at
 			at++
 		}
@@ -57,40 +57,40 @@ func (w *writer) entries(container value.Value) []entry {
 }
 
 // nextToken skips blanks and comments.
-func (p *Plan) nextToken(offset int) int {
+func (f *file) nextToken(offset int) int {
 	for {
-		switch rest := p.text[offset:]; {
+		switch rest := f.text[offset:]; {
 		case rest[0] <= ' ':
 			offset++
 		case bytes.HasPrefix(rest, []byte("/*")):
 			offset += 2 + bytes.Index(rest[2:], []byte("*/")) + 2
 		case rest[0] == '#' || rest[0] == '/':
-			offset = p.nextLine(offset)
+			offset = f.nextLine(offset)
 		default:
 			return offset
 		}
 	}
 }
 
-func (p *Plan) beginsLine(offset int) bool {
-	before := bytes.TrimRight(p.text[:offset], " \t")
+func (f *file) beginsLine(offset int) bool {
+	before := bytes.TrimRight(f.text[:offset], " \t")
 	return len(before) == 0 || before[len(before)-1] == '\n'
 }
 
 // lineEnd returns where the line ends, if nothing but a line comment follows offset on it.
-func (p *Plan) lineEnd(offset int) (end int, ok bool) {
-	rest := bytes.TrimLeft(p.text[offset:], " \t")
+func (f *file) lineEnd(offset int) (end int, ok bool) {
+	rest := bytes.TrimLeft(f.text[offset:], " \t")
 	if rest[0] != '\r' && rest[0] != '\n' && rest[0] != '#' && !bytes.HasPrefix(rest, []byte("//")) {
 		return offset, false
 	}
-	return offset + len(bytes.TrimRight(p.text[offset:p.nextLine(offset)], "\r\n")), true
+	return offset + len(bytes.TrimRight(f.text[offset:f.nextLine(offset)], "\r\n")), true
 }
 
 func (w *writer) editInline(container value.Value, change *inlineChange) {
-	entries := w.entries(container)
+	entries := w.survey(container).entries()
 	var anchor *entry
-	for i, e := range entries {
-		if !change.gone[e.value] {
+	for i := len(entries) - 1; i >= 0 && anchor == nil; i-- {
+		if !change.gone[entries[i].value] {
 			anchor = &entries[i]
 		}
 	}
@@ -98,10 +98,9 @@ func (w *writer) editInline(container value.Value, change *inlineChange) {
 		w.refill(container, change)
 		return
 	}
-	for _, e := range entries {
-		if change.gone[e.value] {
-			w.cutEntry(e, anchor != nil && e.Start > anchor.Start)
-		}
+	for v := range change.gone {
+		at, _ := slices.BinarySearchFunc(entries, v.Span().End, func(e entry, end int) int { return e.End - end })
+		w.cutEntry(entries[at], anchor != nil && entries[at].Start > anchor.Start)
 	}
 	if anchor == nil {
 		w.out = append(w.out, insert(container.Span().Start+1, strings.Join(w.spellAll(container, change, "", false), ", ")))

@@ -42,20 +42,20 @@ func eachHeader(v value.Value, visit func(value.Value)) {
 }
 
 // blockEnd returns the start of the line after a table's header and statements.
-func (p *Plan) blockEnd(table value.Value) int {
-	if end := lastStatement(table).Or(table).Span().End; end > 0 {
-		return p.nextLine(end)
+func (f *file) blockEnd(table value.Value) int {
+	if end := f.survey(table).lastStatement().Or(table).Span().End; end > 0 {
+		return f.nextLine(end)
 	}
 	return 0
 }
 
 // end returns the start of the line after everything that spells a table.
-func (p *Plan) end(table value.Value) int {
-	end := p.blockEnd(block(table))
+func (f *file) end(table value.Value) int {
+	end := f.blockEnd(block(table))
 	if table.Style() == value.Inline {
-		end = p.blockEnd(block(table.Parent()))
+		end = f.blockEnd(block(table.Parent()))
 	}
-	eachHeader(table, func(inner value.Value) { end = max(end, p.blockEnd(inner)) })
+	eachHeader(table, func(inner value.Value) { end = max(end, f.blockEnd(inner)) })
 	return end
 }
 
@@ -102,7 +102,7 @@ func (w *writer) addLines(table value.Value, additions []addition) {
 		return
 	}
 	var statements []string
-	prefix, style := w.keyPath(block(table), table), siblingStyle(table)
+	prefix, style := w.keyPath(block(table), table), w.survey(table).siblingStyle()
 	for _, a := range additions {
 		switch headed := style == value.Header && a.value.Style() == value.Header; {
 		case headed && a.value.Kind() == value.Table:
@@ -124,7 +124,7 @@ func (w *writer) sectionPlace(table value.Value) int {
 	if table == w.root {
 		return len(w.text)
 	}
-	return w.end(table)
+	return w.survey(table).end()
 }
 
 func (w *writer) headerRank(table value.Value) int {
@@ -195,7 +195,7 @@ func appendSection(lines []string, path []byte, table value.Value, brackets stri
 }
 
 func (w *writer) addStatements(table value.Value, path []byte, statements []string) {
-	last := lastStatement(table)
+	last := w.survey(table).lastStatement()
 	switch {
 	case last.Exists():
 		for i := range statements {

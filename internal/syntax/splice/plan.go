@@ -17,10 +17,7 @@ import (
 // In TOML, a new table or list of tables of the style Header gets headers of its own, unless
 // the tables beside it are spelt another way.
 type Plan struct {
-	root value.Value
-	text []byte
-	toml bool
-
+	*file
 	replaced map[value.Value]value.Value
 	renamed  map[value.Value]string
 	removed  map[value.Value]bool
@@ -38,8 +35,18 @@ type addition struct {
 
 // New returns an empty plan for the file that has the root.
 func New(root value.Value) *Plan {
+	f := &file{root: root, text: root.Doc().Source().Text, toml: root.Style() == value.Header, newline: "\n", surveys: map[value.Value]*survey{}}
+	if i := bytes.IndexByte(f.text, '\n'); i > 0 && f.text[i-1] == '\r' {
+		f.newline = "\r\n"
+	}
+	return (&Plan{file: f}).Another()
+}
+
+// Another returns an empty plan for the same file. The two share what is learnt of
+// its layout, so that many small plans cost no more than one large one. They must not be used at the same time.
+func (p *Plan) Another() *Plan {
 	return &Plan{
-		root: root, text: root.Doc().Source().Text, toml: root.Style() == value.Header,
+		file:     p.file,
 		replaced: map[value.Value]value.Value{}, renamed: map[value.Value]string{},
 		removed: map[value.Value]bool{}, added: map[value.Value][]addition{},
 	}
@@ -207,10 +214,7 @@ func insert(at int, text string) splice {
 
 func (p *Plan) splices() []splice {
 	p.keepEmptiedTables()
-	w := writer{Plan: p, newline: "\n", inline: map[value.Value]*inlineChange{}}
-	if i := bytes.IndexByte(p.text, '\n'); i > 0 && p.text[i-1] == '\r' {
-		w.newline = "\r\n"
-	}
+	w := writer{Plan: p, inline: map[value.Value]*inlineChange{}}
 	for _, v := range p.changed {
 		w.change(v)
 	}
@@ -265,8 +269,7 @@ func (p *Plan) keepEmptiedTables() {
 // writer turns a plan into splices.
 type writer struct {
 	*Plan
-	newline string
-	out     []splice
+	out []splice
 	// lines are the statements and headers to take out, each from the start of a line to the start of another.
 	lines       []diag.Span
 	inline      map[value.Value]*inlineChange
@@ -369,20 +372,3 @@ func (w *writer) spell(v value.Value, newline string, laidOut bool) string {
 	text, _ := v.AppendJSON(nil, layout) // What JSON cannot hold fails the comparison in Apply.
 	return string(text)
 }
-
-func (p *Plan) lineStart(offset int) int { return bytes.LastIndexByte(p.text[:offset], '\n') + 1 }
-
-// nextLine returns the start of the line after the one that holds offset.
-func (p *Plan) nextLine(offset int) int {
-	if i := bytes.IndexByte(p.text[offset:], '\n'); i >= 0 {
-		return offset + i + 1
-	}
-	return len(p.text)
-}
-
-func (p *Plan) indent(offset int) string {
-	line := p.text[p.lineStart(offset):]
-	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
-}
-
-func isBlank(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }

@@ -51,6 +51,9 @@ func (p *Project) runLua(ctx context.Context, files []string) (*luaRun, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(p.config.Data) > 0 {
+		host.SettleDefaults()
+	}
 	return &luaRun{p, host}, nil
 }
 

@@ -67,7 +67,7 @@ func (h *Host) newConstructor(a vm.Args) []vm.Value {
 }
 
 func (c *constructor) makeTables(variants *vm.Table) {
-	c.table = stdlib.Functions{"get": c.get, "get_all": c.getAll}.Table()
+	c.table = stdlib.Functions{"get": c.get, "get_all": c.getAll, "has": c.has}.Table()
 	c.table.Meta = stdlib.Functions{
 		"__call": func(a vm.Args) []vm.Value { return a.Return(c.define(a.Get(1), a.Get(2), c.name, nil)) },
 	}.Table()
@@ -118,7 +118,7 @@ func (c *constructor) variant(context string, fixed *vm.Table) vm.Native {
 func (c *constructor) define(given, optionsGiven vm.Value, context string, earlier diag.List) vm.Value {
 	h := c.host
 	options, faults := h.readOptions(optionsGiven, context)
-	kept, found := h.validate(c.spec, given, context)
+	kept, found := h.validate(c.spec, given, c.name)
 	faults = append(append(faults, earlier...), found...)
 	if kept.Table() == nil {
 		h.reject(faults...)
@@ -213,6 +213,11 @@ func (c *constructor) get(a vm.Args) []vm.Value {
 		h.machine.Reserve(findingSize)
 	}
 	return a.Return(unknown)
+}
+
+func (c *constructor) has(a vm.Args) []vm.Value {
+	_, defined := c.byID[a.Get(0).String()]
+	return a.Return(vm.Bool(defined))
 }
 
 func (c *constructor) getAll(a vm.Args) []vm.Value {

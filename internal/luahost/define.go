@@ -163,7 +163,7 @@ func (d *declaration) readDescriptor(name string, t *vm.Table) spec.Field {
 		}
 	}
 	if fallback := t.Field("default"); fallback.Function() != nil || fallback.IsOpaque() {
-		f.Default = func() any { return nil } // Only a definition in Lua can have it.
+		f.Default = h.factoryOf(fallback, f)
 	} else if !fallback.IsNil() {
 		f.Default = (&exporter{host: h}).add(new(value.Doc).New(), fallback, &luaField{Field: &f})
 	}

@@ -16,8 +16,12 @@ import (
 	"github.com/tenon/tenon/internal/syntax/lua"
 )
 
-// memoryPerByte is allowed on top of the budget for each byte of a file: its text, its tree and the data it spells out.
-const memoryPerByte = 16
+const (
+	// memoryPerByte is allowed on top of the budget for each byte of a file: its text, its tree and the data it spells out.
+	memoryPerByte = 16
+	// frameworkMark is the file by which a folder that has the preset's name is known to be the framework itself.
+	frameworkMark = "core/schema.lua"
+)
 
 // file is a Lua file of the project, named or required.
 type file struct {
@@ -50,8 +54,18 @@ func (h *Host) file(name string) *file {
 		h.machine.Allow(len(f.source.Text) * memoryPerByte)
 		f.chunk, f.faults = lua.Parse(f.source)
 	})
+	if h.isFramework(name) {
+		f.started, f.finished, f.result = true, true, h.machine.Opaque(name)
+	}
 	h.files[name] = f
 	return f
+}
+
+// isFramework reports whether a file belongs to a copy, inside the project, of the framework that the preset stands in for.
+func (h *Host) isFramework(name string) bool {
+	fsys, root, folder := h.options.FS, h.options.Root, "/"+h.options.Preset+"/"
+	before, _, inside := strings.Cut("/"+fspath.Rel(fsys, root, name), folder)
+	return inside && h.options.Preset != "" && h.isProjectFile(fspath.Join(fsys, root, "."+before+folder+frameworkMark), maxLinks)
 }
 
 func (h *Host) namedFiles() []*file {

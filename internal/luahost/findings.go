@@ -28,7 +28,7 @@ const (
 type findings struct {
 	found diag.List
 	seen  map[findingKey]bool
-	// warned holds the constructors whose unset globals are reported.
+	// warned holds the nodes whose unset globals have been looked at.
 	warned map[*lua.Node]bool
 	// prefix begins the message of each failed definition.
 	prefix string
@@ -146,14 +146,33 @@ func (h *Host) unknownConstructor(err *vm.Error) {
 	h.raiseIfCaught(err)
 }
 
-// missingHint says what to do about a name that a table, which may be the globals, does not have.
-func (h *Host) missingHint(name string, among *vm.Table, at vm.Place) string {
-	globals, names := h.machine.Globals, among.Names()
-	if among == globals && at.Node != nil {
+// warnOfCaughtSlip reports a misspelt name whose error a pcall hides, along with the definitions
+// after it. Any other missing name may be a test for another mod, which is what pcall is for.
+func (h *Host) warnOfCaughtSlip(err *vm.Error) {
+	if err.Reported || err.Among != h.machine.Globals || !err.Place.InFile() || h.warned[err.Place.Node] {
+		return
+	}
+	h.warned[err.Place.Node] = true
+	if meant := h.nameMeant(err.Missing, err.Among, err.Place); meant != "" {
+		d := diag.Errorf(diag.UndefinedGlobal, err.Place.Location(), "%s has no value, and a pcall hides the error", err.Missing)
+		h.add(d.WithHint("%s", value.DidYouMean(meant)).As(diag.Warning))
+	}
+}
+
+// nameMeant returns the member of a table, or for a global also the local, that a missing name is a slip for.
+func (h *Host) nameMeant(name string, among *vm.Table, at vm.Place) string {
+	names := among.Names()
+	if among == h.machine.Globals && at.Node != nil {
 		names = append(names, at.Function.Chunk.LocalNames()...)
 		names = slices.DeleteFunc(names, func(local string) bool { return local == name })
 	}
-	switch {
+	// Every name of one or two letters is near some other.
+	return diag.NewNames(names).Nearest(name, min(2, len(name)/3))
+}
+
+// missingHint says what to do about a name that a table, which may be the globals, does not have.
+func (h *Host) missingHint(name string, among *vm.Table, at vm.Place) string {
+	switch globals := h.machine.Globals; {
 	case (among == globals && name == "io") || (among != nil && among == globals.Field("os").Table()):
 		return "a check gives Lua no files and no processes; use them in a handler, which a check does not run"
 	case among == globals && name == "unpack":
@@ -161,7 +180,7 @@ func (h *Host) missingHint(name string, among *vm.Table, at vm.Place) string {
 	case among == globals && h.presetHint(name) != "":
 		return h.presetHint(name)
 	default:
-		return value.DidYouMean(diag.NewNames(names).Nearest(name, max(1, min(2, len(name)/3))))
+		return value.DidYouMean(h.nameMeant(name, among, at))
 	}
 }
 

@@ -91,7 +91,7 @@ func Run(ctx context.Context, options Options) (*Host, error) {
 			return nil, err
 		}
 	}
-	h.machine.UnknownConstructor = h.unknownConstructor
+	h.machine.UnknownConstructor, h.machine.Caught = h.unknownConstructor, h.warnOfCaughtSlip
 	h.runFiles(ctx)
 	return h, ctx.Err()
 }

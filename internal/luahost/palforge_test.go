@@ -1,34 +1,21 @@
 package luahost_test
 
 import (
-	"os"
-	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/conformance"
 	"github.com/tenon/tenon/value"
 )
 
 func TestThePresetHasPalForgesSpecs(t *testing.T) {
-	dir := os.Getenv("TENON_CONFORMANCE_DIR")
-	if dir == "" {
-		t.Skip("TENON_CONFORMANCE_DIR is not set")
-	}
-	table, err := os.ReadFile(filepath.Join(dir, "palforge", "fields.tsv"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	// Of the custom checks, the preset has those that do not depend on the game.
-	var want strings.Builder
-	for _, row := range strings.SplitAfter(string(table), "\n")[1:] {
-		if !strings.HasPrefix(row, "Item.Spec.Restores\t\thp\t") && !strings.HasPrefix(row, "UI.Node.Frame\t\tcolor\t") {
-			row = strings.Replace(row, "\tcustom\n", "\t\n", 1)
-		}
-		want.WriteString(row)
-	}
+	table := conformance.Read(t, conformance.Dir(t, "palforge"), "fields.tsv")
+	// Only the game knows the names of its statuses.
+	_, want, _ := strings.Cut(regexp.MustCompile(`(\tnativeStatus\t.*)custom`).ReplaceAllString(string(table), "$1"), "\n")
 	o := runPalForge(t, requireSchema+`
 		local checks = { [schema.nonEmpty] = "nonEmpty", [schema.validId] = "validId" }
 		for _, s in ipairs(schema.all()) do for _, f in ipairs(s.fields) do
@@ -36,7 +23,7 @@ func TestThePresetHasPalForgesSpecs(t *testing.T) {
 				table.concat(f.values or {}, ","), f.of and f.of.name or "", f.arrayOf or "", f.mapOf or "", f.check and (checks[f.check] or "custom") or "")
 			assert(#f.doc > 0)
 		end end`).finds()
-	if diff := cmp.Diff(want.String(), o.printed); diff != "" {
+	if diff := cmp.Diff(want, o.printed); diff != "" {
 		t.Errorf("(-PalForge +preset):\n%s", diff)
 	}
 }

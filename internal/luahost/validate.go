@@ -89,9 +89,7 @@ func (h *Host) checkWith(check vm.Value, f *luaField) func(value.Value) error {
 		if s, live := h.snapshots.Load(v.Doc()); live {
 			return h.callCheck(check, s.(*snapshot).cells[v.ID()].kept)
 		}
-		h.inUse.Lock()
-		defer h.inUse.Unlock()
-		defer h.machine.CloseThreads()
+		defer h.borrow()()
 		if runaway != nil {
 			return runaway
 		}
@@ -101,6 +99,48 @@ func (h *Host) checkWith(check vm.Value, f *luaField) func(value.Value) error {
 			return runaway
 		}
 		return refusal
+	}
+}
+
+// borrow takes the machine for a call after the run.
+func (h *Host) borrow() (release func()) {
+	h.inUse.Lock()
+	return func() {
+		h.machine.CloseThreads()
+		h.inUse.Unlock()
+	}
+}
+
+// factoryOf returns a field's Default that calls a Lua function after the run. It gives nil for what data cannot hold.
+func (h *Host) factoryOf(factory vm.Value, f spec.Field) func() any {
+	failed := false
+	return func() any {
+		defer h.borrow()()
+		var made value.Value
+		e := exporter{host: h, refuse: func(value.Value, string) { failed = true }}
+		if failed || h.machine.Run(context.Background(), func() {
+			made = e.add(new(value.Doc).New(), h.machine.Call1(factory), &luaField{Field: &f})
+		}) != nil {
+			failed = true
+		}
+		if failed || made.Kind() == value.Null {
+			return nil
+		}
+		return made
+	}
+}
+
+// SettleDefaults gives data files the defaults that are functions. Files are read in
+// no fixed order, so a function that gives something new each time is left out.
+func (h *Host) SettleDefaults() {
+	for _, s := range h.Specs.All() {
+		for i, f := range s.Fields {
+			if factory, ok := f.Default.(func() any); ok {
+				if first, second := value.Of(factory()), value.Of(factory()); first.Kind() != value.Null && value.Equal(first, second) {
+					s.Type.Fields[i].Default = first
+				}
+			}
+		}
 	}
 }
 

@@ -86,6 +86,9 @@ func xpcall(a vm.Args) []vm.Value {
 // protectedCall returns true and the callee's results, or else its error.
 func protectedCall(m *vm.Machine, callee vm.Value, args []vm.Value) (results []vm.Value, err *vm.Error) {
 	err = m.Protect(func() { results = m.Call(callee, args...) })
+	if err != nil && m.Caught != nil {
+		m.Caught(err)
+	}
 	return slices.Concat([]vm.Value{vm.Bool(true)}, results), err
 }
 

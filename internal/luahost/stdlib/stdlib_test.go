@@ -50,7 +50,7 @@ func read(t *testing.T, name string) string {
 }
 
 // Each program's .out file is what lua5.4 prints for it.
-var programs = []string{"testdata/language.lua", "testdata/library.lua"}
+var programs = []string{"testdata/language.lua", "testdata/library.lua", "testdata/pack.lua"}
 
 func TestProgramsPrintWhatLuaPrints(t *testing.T) {
 	for _, name := range programs {

@@ -18,6 +18,7 @@ func stringLibrary() *vm.Table {
 		"match":   func(a vm.Args) []vm.Value { return search(a, false) },
 		"reverse": rewriting(slices.Reverse[[]byte]),
 		"byte":    codes, "char": char, "rep": repeat, "format": format, "gmatch": gmatch, "gsub": gsub,
+		"pack": packBytes, "unpack": unpackBytes, "packsize": packedSize,
 	}.opaqueFrom(all).Table()
 }
 

@@ -12,7 +12,7 @@ import (
 
 // The limits.
 const (
-	// DefaultTime is how long one Run may take.
+	// DefaultTime is how much processor time one Run may take.
 	DefaultTime = 5 * time.Second
 	// DefaultMemory is how many bytes a Machine may hold.
 	DefaultMemory = 256 << 20
@@ -41,31 +41,32 @@ type Limits struct {
 
 type budget struct {
 	Limits
-	// expired belongs to the current Run, so that a late timer cannot stop the next.
-	expired *atomic.Bool
-	timer   *time.Timer
+	// clock belongs to the current Run, so that a late tick cannot stop the next.
+	clock *clock
 	// allocated counts garbage too. It cannot say that the limit is passed, only that it is not.
 	allocated, nextAudit int
 	// baseline is the part of the heap that is not the Machine's to answer for.
-	baseline atomic.Int64
+	baseline  int
+	allowance atomic.Int64
 }
 
 func (b *budget) start(limits Limits) {
 	b.Limits = Limits{cmp.Or(limits.Time, DefaultTime), cmp.Or(limits.Memory, DefaultMemory)}
-	b.expired, b.nextAudit = new(atomic.Bool), b.Memory/2
-	b.baseline.Store(int64(heapSize()))
+	b.clock, b.nextAudit, b.baseline = new(clock), b.Memory/2, heapSize()
 }
 
 // Allow adds to the memory budget. Any goroutine may call it.
-func (m *Machine) Allow(bytes int) { m.budget.baseline.Add(int64(bytes)) }
+func (m *Machine) Allow(bytes int) { m.budget.allowance.Add(int64(bytes)) }
+
+// RenewMemory stops counting what the heap holds now, for work that follows other users of it and cannot be repeated.
+func (m *Machine) RenewMemory() { m.budget.baseline = heapSize() }
 
 // Run calls work, which may use the Machine until its time is up or ctx ends, and returns what it raised.
 func (m *Machine) Run(ctx context.Context, work func()) *Error {
-	expired := new(atomic.Bool)
-	expire := func() { expired.Store(true) }
-	m.budget.expired, m.budget.timer = expired, time.AfterFunc(m.budget.Time, expire)
-	defer m.budget.timer.Stop()
-	stop := context.AfterFunc(ctx, expire)
+	c := startClock(m.budget.Time)
+	m.budget.clock = c
+	defer c.stop()
+	stop := context.AfterFunc(ctx, func() { c.expired.Store(true) })
 	defer stop()
 	err := m.catch(work)
 	if err != nil {
@@ -76,17 +77,17 @@ func (m *Machine) Run(ctx context.Context, work func()) *Error {
 }
 
 // RenewTime gives the current Run its whole time again, for a piece of work that cannot be repeated.
-func (m *Machine) RenewTime() { m.budget.timer.Reset(m.budget.Time) }
+func (m *Machine) RenewTime() { m.budget.clock.used.Store(0) }
 
 // Step ends the Run if its time is up. Every loop whose length a program can choose calls it.
 func (m *Machine) Step() {
-	if m.budget.expired.Load() {
+	if m.budget.clock.expired.Load() {
 		m.outOfTime()
 	}
 }
 
 func (m *Machine) outOfTime() {
-	m.Exceed(fmt.Sprintf("Lua was still running here after %v", m.budget.Time), "look for a loop that never ends")
+	m.Exceed(fmt.Sprintf("Lua was still running here after %v of work", m.budget.Time), "look for a loop that never ends")
 }
 
 // Reserve ends the Run if allocating so many bytes would pass the limit.
@@ -99,7 +100,7 @@ func (m *Machine) Reserve(bytes int) {
 func (m *Machine) audit(wanted int) {
 	b := &m.budget
 	b.nextAudit = b.allocated + b.Memory/auditsPerBudget
-	fits := func() bool { return heapSize()-int(b.baseline.Load()) <= b.Memory-wanted }
+	fits := func() bool { return heapSize()-b.baseline-int(b.allowance.Load()) <= b.Memory-wanted }
 	if fits() {
 		return
 	}

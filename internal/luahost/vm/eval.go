@@ -161,7 +161,7 @@ func (m *Machine) RawSet(t *Table, key, v Value) {
 	} else if key.Kind() == KindFloat && math.IsNaN(key.Float()) {
 		m.Raisef("table index is NaN")
 	}
-	m.Reserve(SlotSize)
+	m.Reserve(SlotSize + t.growth(key))
 	t.Set(key, v)
 }
 

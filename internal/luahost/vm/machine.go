@@ -14,6 +14,8 @@ type Machine struct {
 	StringMeta *Table
 	// UnknownConstructor, if set, is given the error for name{ ... } where the name is nil. If it returns, the call is opaque.
 	UnknownConstructor func(*Error)
+	// Caught, if set, is told of each error that a program's own pcall or xpcall catches.
+	Caught func(*Error)
 
 	stack   []Value
 	frame   *frame

@@ -32,8 +32,12 @@ func (m *Machine) index(object, key Value, culprit *lua.Node) Value {
 		}
 		switch handler := m.Metafield(object, "__index"); {
 		case handler.Function() != nil:
-			v := m.Call1(handler, object, key)
 			m.lastMiss = t
+			v := m.Call1(handler, object, key)
+			// A Go function that looks in another table leaves that one to suggest from.
+			if handler.Function().native == nil {
+				m.lastMiss = t
+			}
 			return v
 		case !handler.IsNil():
 			object, culprit = handler, nil

@@ -3,6 +3,7 @@ package vm
 import (
 	"iter"
 	"slices"
+	"unsafe"
 )
 
 // Tables with more entries than this are indexed.
@@ -119,7 +120,27 @@ func (t *Table) Set(key, v Value) {
 func (t *Table) Append(v Value) {
 	t.take(Int(len(t.list) + 1))
 	for ; !v.IsNil(); v = t.take(Int(len(t.list) + 1)) {
-		t.list = append(t.list, v)
+		t.list = append(withRoom(t.list), v)
+	}
+}
+
+// withRoom doubles a full slice. The smaller steps that append takes would leave four times its size behind as garbage.
+func withRoom[T any](s []T) []T {
+	if len(s) < cap(s) {
+		return s
+	}
+	return slices.Grow(s, len(s))
+}
+
+// growth returns how many bytes the table allocates to make room for a key.
+func (t *Table) growth(key Value) int {
+	switch appends := key == Int(len(t.list)+1); {
+	case appends && len(t.list) == cap(t.list):
+		return 2 * len(t.list) * int(unsafe.Sizeof(Value{}))
+	case !appends && len(t.entries) == cap(t.entries) && len(t.entries) > longestScan && t.Get(key).IsNil():
+		return 2 * len(t.entries) * int(unsafe.Sizeof(entry{}))
+	default:
+		return 0
 	}
 }
 
@@ -154,7 +175,7 @@ func (t *Table) setEntry(i int, key, v Value) {
 	if len(t.entries) == cap(t.entries) && len(t.entries) > longestScan {
 		t.dropRemoved()
 	}
-	t.entries = append(t.entries, entry{key, v})
+	t.entries = append(withRoom(t.entries), entry{key, v})
 	if t.index != nil {
 		t.index.add(key, len(t.entries))
 	} else if len(t.entries) > longestScan {

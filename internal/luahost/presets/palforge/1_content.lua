@@ -72,9 +72,13 @@ local itemEvents = events("Item", "self: Item.Handle, ctx: table", {
   { "onDiscard", "the player has thrown some away" },
 })
 
+local function amount(n) return n ~= 0 and math.abs(n) < math.huge, "must be a finite number other than 0" end
+local function share(n) return n ~= 0 and math.abs(n) <= 1, "must be a share of full health, from -1 to 1 and not 0" end
+local function restoresSomething(t) return t.satiety ~= nil or t.hpRate ~= nil, "give satiety, hpRate or both" end
+
 local Restores = schema.define("Item.Spec.Restores", {
-  { "satiety", type = "number", doc = "how much hunger it stills" },
-  { "hpRate", type = "number", doc = "the share of full health that it heals" },
+  { "satiety", type = "number", check = amount, doc = "how much hunger it stills" },
+  { "hpRate", type = "number", check = share, doc = "the share of full health that it heals" },
   { "hp", type = "number", doc = "always refused; give hpRate",
     check = function() return false, "health cannot be restored by an amount; give hpRate, a share of full health" end },
 })
@@ -86,7 +90,7 @@ schema.define("Item.Spec", {
   { "maxStack", type = "number", default = 1, doc = "how many fit in one slot" },
   iconId, icon,
   { "recipe", type = "table", of = Recipe, doc = "how it is made" },
-  { "restores", type = "table", of = Restores, doc = "what using it gives back" },
+  { "restores", type = "table", of = Restores, check = restoresSomething, doc = "what using it gives back" },
   itemEvents, data,
 })
 
@@ -153,7 +157,7 @@ schema.define("Audio.Spec", {
   { "kind", type = "string", values = { "se", "bgm" }, default = "se", doc = "a sound effect, or music" },
   { "soundId", type = "string", doc = "the name of one of the game's sounds" },
   { "soundPath", type = "string", doc = "the path of one of the game's sounds" },
-  { "soundFile", type = "string", doc = "the path of a sound in the pack" },
+  { "soundFile", type = "string", doc = "always refused; give soundId or soundPath" },
   { "source", type = "function", sig = "fun(self: Audio.Definition): table?", doc = "chooses the sound each time it plays" },
   data,
 })

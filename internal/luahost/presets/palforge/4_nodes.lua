@@ -1,6 +1,7 @@
 -- UI.VBox{} and the other constructors of nodes, which take their children by position.
 local schema = require("tenon.schema")
 
+local Node = { __name = "UI.Node" }
 local holdsOne = { Border = true, SizeBox = true, Frame = true }
 
 -- Returns a copy of a call's table, with what it gives by position moved under "children".
@@ -39,13 +40,15 @@ local function construct(kind, spec, given)
   if holdsOne[kind] and #(node.children or {}) > 1 then
     schema.fail(context .. " holds one child, and " .. #node.children .. " are given; put them in a VBox or an HBox", given, 2)
   end
-  node.kind = kind == "ScrollBox" and "scroll" or kind:lower()
-  return node
+  node.kind = UI[kind].kind
+  return setmetatable(node, Node)
 end
 
 for _, spec in ipairs(schema.all()) do
   local kind = spec.name:match("^UI%.Node%.(.+)")
   if kind then
-    UI[kind] = function(given) return construct(kind, spec, given) end
+    UI[kind] = setmetatable({ kind = kind == "ScrollBox" and "scroll" or kind:lower() }, {
+      __call = function(_, given) return construct(kind, spec, given) end,
+    })
   end
 end

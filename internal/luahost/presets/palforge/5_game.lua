@@ -10,7 +10,7 @@ local function modules(parent, names)
 end
 
 modules("", "UEHelpers")
-modules("palforge.", "env native test types")
+modules("palforge.", "native test types")
 modules("palforge.utils.", "file items json log")
 modules("palforge.native.", [[
   audio buildings effects items pals skills ui
@@ -24,9 +24,24 @@ modules("palforge.core.", [[
   sound.base.source sound.file sound.native
 ]])
 
--- Definitions can pass through these, so they are real.
+-- Packs branch on these, so they have the values that players' copies do.
+package.loaded["palforge.env"] = host.extend({ name = "PalForge", dev = false, debug = false, multiplayer = false }, "palforge.env")
+
+-- Definitions pass through these or depend on their answers, so they are real.
 local objects = host.extend({ withPack = schema.withPack, validId = schema.validId }, "palforge.core.object_manager")
 package.loaded["palforge.core.object_manager"] = objects
+
+local constructors = {}
+for _, name in ipairs{ "Audio", "Building", "Effect", "Item", "Mesh", "Pal", "Skill", "UI" } do constructors[name:lower()] = api[name] end
+
+function objects.isRegistered(sort, id) return constructors[sort] ~= nil and constructors[sort].has(id) end
+function objects.get(sort, id) return objects.isRegistered(sort, id) and host.opaque("object_manager.get") or nil end
+
+function objects.resolve(id)
+  local ok, why = schema.validId(id)
+  if not ok then return nil, why end
+  return (id:gsub(":", "_"))
+end
 
 PalForge = {
   api = api,

@@ -65,7 +65,7 @@ func TestProgramsPrintWhatLuaPrints(t *testing.T) {
 }
 
 func TestTheExpectedOutputIsLuasOwn(t *testing.T) {
-	if _, err := exec.LookPath("lua5.4"); err != nil {
+	if _, err := exec.LookPath("lua5.4"); err != nil && os.Getenv("CI") != "true" {
 		t.Skip("lua5.4 is not installed")
 	}
 	for _, name := range programs {

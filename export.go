@@ -67,7 +67,8 @@ func (r *run) export() []byte {
 	if hasKind(r.files[:r.selected], kindLua) {
 		r.found = slices.Concat(r.found, r.lua.export(definitions))
 	}
-	text, err := out.AppendJSON(nil, value.Layout{Newline: "\n", Indent: "  "})
+	const bytesPerValue = 32 // A guess, which saves growing a large text many times.
+	text, err := out.AppendJSON(make([]byte, 0, bytesPerValue*out.Doc().Len()), value.Layout{Newline: "\n", Indent: "  "})
 	if err != nil && !r.found.HasErrors() {
 		r.found.Add(diag.Errorf(diag.BadValue, diag.InFile(r.options.Root), "%v", err))
 	}

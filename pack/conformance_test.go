@@ -3,24 +3,16 @@ package pack_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/tenon/tenon/internal/conformance"
 )
 
-func readShared(t *testing.T, path ...string) string {
+func readExport(t *testing.T, dir, name string) string {
 	t.Helper()
-	data := os.Getenv("TENON_CONFORMANCE_DIR")
-	if data == "" {
-		t.Skip("TENON_CONFORMANCE_DIR is not set")
-	}
-	content, err := os.ReadFile(filepath.Join(append([]string{data}, path...)...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(content)
+	return string(conformance.Read(t, conformance.Dir(t, "spine"), dir, name))
 }
 
 func TestRealSpineExportsPassAsPackages(t *testing.T) {
@@ -33,7 +25,7 @@ func TestRealSpineExportsPassAsPackages(t *testing.T) {
 			}
 		}
 	}
-	if err := json.Unmarshal([]byte(readShared(t, "spine", "expected.json")), &expected); err != nil || len(expected.Exports) == 0 {
+	if err := json.Unmarshal([]byte(readExport(t, ".", "expected.json")), &expected); err != nil || len(expected.Exports) == 0 {
 		t.Fatalf("no exports: %v", err)
 	}
 	all := cases{}
@@ -59,13 +51,13 @@ func spinePackage(t *testing.T, dir string, names []string) files {
 	f := files{"component.json": fmt.Sprintf(`{"name": "Real", "assets": [{"alias": "a", "files": ["%s"]}], "root": {"type": "container", "id": "root",
 		"children": [{"type": "spine", "id": "a", "skeleton": {"alias": "aSkeleton"}, "atlas": {"alias": "aAtlas"}}]}}`, strings.Join(names, `", "`))}
 	for _, name := range names {
-		f[name] = readShared(t, "spine", dir, name)
+		f[name] = readExport(t, dir, name)
 	}
 	return f
 }
 
 func TestTheFormatsOwnExamplePassesAsWritten(t *testing.T) {
-	document := readShared(t, "..", "seeds", "component-packages.txt")
+	document := string(conformance.Read(t, conformance.Dir(t, ".."), "seeds", "component-packages.txt"))
 	cases{"coin": {files{
 		"component.json": regexp.MustCompile(`(?ms)^\{$.*?^\}$`).FindString(document),
 		"coin.ts":        regexp.MustCompile(`(?ms)^import .*?^\}\);$`).FindString(document),

@@ -3,8 +3,6 @@ package spine_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/conformance"
 	"github.com/tenon/tenon/internal/spine"
 )
 
@@ -95,17 +94,8 @@ type expectedAtlas struct {
 }
 
 func TestRealExportsReadAsExpected(t *testing.T) {
-	data := os.Getenv("TENON_CONFORMANCE_DIR")
-	if data == "" {
-		t.Skip("TENON_CONFORMANCE_DIR is not set")
-	}
-	read := func(dir, name string) []byte {
-		content, err := os.ReadFile(filepath.Join(data, "spine", dir, name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return content
-	}
+	data := conformance.Dir(t, "spine")
+	read := func(dir, name string) []byte { return conformance.Read(t, data, dir, name) }
 	var expected struct{ Exports []expectedExport }
 	if err := json.Unmarshal(read(".", "expected.json"), &expected); err != nil || len(expected.Exports) == 0 {
 		t.Fatalf("no exports: %v", err)

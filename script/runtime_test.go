@@ -15,6 +15,13 @@ import (
 	"github.com/tenon/tenon/value"
 )
 
+func TestLongLinesKeepTheirTextAndTheirPlaces(t *testing.T) {
+	text := strings.Repeat("é😀 for (x) \\n", 200)
+	pkg := withHooks(t, "onCreate(ctx) { ctx.emit('same', ['"+text+"'.length, `"+text+"`.length, String.raw`"+text+"`.length]);\n"+
+		"["+strings.Repeat("ctx.id, ", 500)+"].forEach(() => {\nthrow 1; }); }")
+	expect(t, play(t, pkg, script.Plan{}).Trace, "0 probe same [2600,2600,2800]", "0 probe exception 5:1")
+}
+
 func TestTheFourHooksRunInOrder(t *testing.T) {
 	pkg := compile(t, "probe.ts", `export default defineComponent({
 		onCreate(ctx) { ctx.runAction("create"); },

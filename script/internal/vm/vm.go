@@ -12,7 +12,7 @@ import (
 	lib "modernc.org/libquickjs"
 )
 
-// The budgets.
+// The budgets. Times are those spent on a processor, so a busy or sleeping machine blames no script.
 const (
 	// MaxSteps is how many calls and jumps a copy can make in one turn. Counting
 	// them, unlike timing, stops an endless loop at the same place in every run.
@@ -30,6 +30,7 @@ const (
 	// times at most, or a thousand copies of one faulty script would take minutes.
 	mostStepHalvings, mostTimeHalvings = 7, 4
 	watchdogTick                       = 50 * time.Millisecond
+	mostPerLook                        = 2 * watchdogTick
 	// scriptFileName is what web/sandbox/faults.ts looks for in a stack.
 	scriptFileName = "script.js"
 )
@@ -150,16 +151,17 @@ func (v *VM) exhaust() {
 	atomic.StoreInt32(v.stepsUntilPoll(), 0)
 }
 
-// Watch returns when a turn has hung in a built-in function that cannot be
-// interrupted. It counts ticks, so that a machine that sleeps blames nobody.
+// Watch returns when a turn has hung in a built-in function that cannot be interrupted.
 func (v *VM) Watch() {
-	var watched int64
-	var elapsed time.Duration
-	for ; elapsed < MaxHangTime; time.Sleep(watchdogTick) {
-		if turn := v.turn(); turn != watched || v.calls.Load()%2 == 0 {
+	watched, last := v.turn(), processorTime()
+	for elapsed := time.Duration(0); elapsed < MaxHangTime; time.Sleep(watchdogTick) {
+		turn, now := v.turn(), processorTime()
+		// One look counts for little, however late it comes, so a turn is interrupted well before it is given up.
+		elapsed, last = elapsed+min(now-last, mostPerLook), now
+		if turn != watched || v.calls.Load()%2 == 0 {
 			watched, elapsed = turn, 0
 		}
-		if elapsed += watchdogTick; elapsed > MaxTurnTime>>min(v.overruns.Load(), mostTimeHalvings) {
+		if elapsed > MaxTurnTime>>min(v.overruns.Load(), mostTimeHalvings) {
 			v.overdue.Store(watched)
 			atomic.StoreInt32(v.stepsUntilPoll(), 0)
 		}

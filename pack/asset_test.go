@@ -68,6 +68,8 @@ func TestImagesAreCheckedByContent(t *testing.T) {
 		"a short PNG":       {image("a.png", cut(pngOf(9, 9))), "damaged or cut short"},
 		"a changed PNG":     {image("a.png", string(flipped)), "damaged or cut short"},
 		"a short JPEG":      {image("a.jpg", cut(jpegOf(9, 9))), "damaged or cut short"},
+		"a hollow WebP":     {image("a.webp", "RIFF\x16\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00"+strings.Repeat("\x00", 10)), "damaged or cut short"},
+		"a JPEG of 12 bits": {image("a.jpg", "\xff\xd8\xff\xc1\x00\x0b\x0c\x00\x01\x00\x01\x01\x01\x11\x00"), "rare encoding"},
 		"a short WebP":      {image("a.webp", cut(webpOf(9, 9))), "damaged or cut short"},
 	}.run(t)
 }

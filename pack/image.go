@@ -10,6 +10,7 @@ import (
 	"image/jpeg"
 	"image/png"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/image/webp"
@@ -83,6 +84,9 @@ func (f imageFormat) read(file File) (*Image, diag.List) {
 	})
 	if max(size.Width, size.Height) > MaxImageSide {
 		return nil, diag.List{diag.Errorf(diag.Limit, at, "this image is %d×%d pixels, and a side can be at most %d", size.Width, size.Height, MaxImageSide)}
+	}
+	if _, ok := errors.AsType[jpeg.UnsupportedError](err); ok {
+		return nil, diag.List{diag.Errorf(diag.BadAsset, at, "this JPEG image has a rare encoding (%v)", err).WithHint("save it as a baseline or progressive JPEG")}
 	}
 	if err != nil || min(size.Width, size.Height) == 0 || file.read(f.readToEnd) != nil {
 		return nil, diag.List{diag.Errorf(diag.BadAsset, at, "this %s image is damaged or cut short", f.name).WithHint("export it again")}
@@ -171,11 +175,31 @@ func readJPEG(content *bufio.Reader) error {
 	}
 }
 
+// readWebP steps over the chunks, one of which must hold pixels.
 func readWebP(content *bufio.Reader) error {
-	var header struct{ Magic, Length uint32 }
-	if err := binary.Read(content, binary.LittleEndian, &header); err != nil {
+	var file struct{ Magic, Length, Format uint32 }
+	if err := binary.Read(content, binary.LittleEndian, &file); err != nil {
 		return err
 	}
-	_, err := io.CopyN(io.Discard, content, int64(header.Length))
-	return err
+	hasPixels := false
+	for left := int64(file.Length) - int64(binary.Size(file.Format)); left > 0; {
+		var chunk struct {
+			Kind   [4]byte
+			Length uint32
+		}
+		if err := binary.Read(content, binary.LittleEndian, &chunk); err != nil {
+			return err
+		}
+		left -= int64(binary.Size(chunk)) + int64(chunk.Length)
+		padding := min(int64(chunk.Length%2), max(left, 0))
+		if _, err := io.CopyN(io.Discard, content, int64(chunk.Length)+padding); err != nil {
+			return err
+		}
+		left -= padding
+		hasPixels = hasPixels || slices.Contains([]string{"VP8 ", "VP8L", "ANMF"}, string(chunk.Kind[:]))
+	}
+	if !hasPixels {
+		return errDamaged
+	}
+	return nil
 }

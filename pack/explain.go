@@ -27,13 +27,17 @@ func (p *Package) explain(failure toolchain.TypeError, source *diag.Source) diag
 			at = source.Locate(diag.Span{Start: i, End: i + len("export default")})
 		}
 		return diag.Errorf(diag.BadScript, at, "the script's default export must be defineComponent({ … })").
-			WithHint("import defineComponent from %q", toolchain.APIModule)
+			WithHint("import defineComponent from %q, and write export default defineComponent({ … })", toolchain.APIModule)
 	}
 	d := diag.Errorf(diag.BadScript, failure.Location, "%s", failure.Message)
 	d.Notes = failure.Details
 	if key := missingProp(failure); key != "" {
 		d.Message, d.Notes = "ctx.props has no "+value.Quote(key), nil
 		return offer(d.WithHint("expose it in %s", ManifestName), key, p.exposedKeys(), "it has")
+	}
+	if message, _, newer := strings.Cut(failure.Message, libraryAdvice); newer || strings.HasPrefix(message, "Cannot find global type") {
+		d.Message, d.Hint = message, "scripts are ES2023, and this is newer"
+		return d
 	}
 	if match := unknownName().FindStringSubmatch(failure.Message); match != nil {
 		d.Message, d.Hint = strings.TrimSuffix(d.Message, match[2]), insteadOf(match[1], match[2] != "")
@@ -45,6 +49,9 @@ func (p *Package) explain(failure toolchain.TypeError, source *diag.Source) diag
 	}
 	return d
 }
+
+// libraryAdvice follows a finding about a later edition of the language. An author cannot change the compiler's settings.
+const libraryAdvice = " Do you need to change your target library? Try changing the 'lib' compiler option to 'es"
 
 // mistypedHooks warns of a method that nothing calls and that is nearly named as a hook. To the compiler it is the script's own.
 func mistypedHooks(source *diag.Source) diag.List {

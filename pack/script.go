@@ -41,7 +41,7 @@ func (c *checker) findScript() {
 		c.pkg.Script = &Script{File: scripts[0]}
 	}
 	for _, file := range scripts[min(1, len(scripts)):] {
-		c.found.Add(diag.Errorf(diag.BadScript, diag.InFile(file.Path), "a package can hold one script, and this one also has %s", value.Quote(scripts[0].Name())).
+		c.found.Add(diag.Errorf(diag.BadScript, diag.InFile(file.Path), "a package can hold one script, and this one also has %s", value.Quote(scripts[0].Path)).
 			WithHint("keep one .ts or .js file"))
 	}
 }
@@ -64,6 +64,9 @@ func (c *checker) checkScript(ctx context.Context, options Options) error {
 	if errors.Is(err, toolchain.ErrTooSlow) {
 		c.found.Add(diag.Errorf(diag.Limit, diag.InFile(source.Name), "this script's types take more than %v to check", toolchain.MaxCheckTime))
 		return nil
+	}
+	if err == nil && len(failures) == 0 && !compiled.HasDefaultExport() {
+		failures = append(failures, toolchain.TypeError{Location: diag.InFile(source.Name), InExport: true})
 	}
 	for _, failure := range failures {
 		c.found.Add(c.pkg.explain(failure, source))

@@ -61,11 +61,47 @@ func TestAScriptIsCheckedAgainstItsOwnPackage(t *testing.T) {
 		"a faulty manifest":         {creating(`ctx.objects("glow").setTexture("glow");`).manifest(`"sprite"`, `"sprit"`), "bad-enum-value"},
 		"a binary skeleton":         {creating(`ctx.objects("logo").playAnimation("any");`).rename("logo.json", "a.skel").with("a.skel", "12345678\x074.2.43"), ""},
 		"names that look like code": {creating(`ctx.objects("\"}; */ é\\");`).manifest(`"id": "ok"`, `"id": "\"}; */ é\\"`), ""},
+		"using":                     {creating(`using a = null;`), "bad-script lamp.ts:1:1 … 'Disposable' … ES2023"},
+		"a method of ES2024":        {creating(`Object.groupBy([], String);`), "'ObjectConstructor'. (scripts are ES2023"},
+		"a CommonJS export":         {lamp().with("lamp.js", `module.exports = require("tenon/component-api").defineComponent({});`), "default export must be"},
+		"a default among others":    {lamp().with("lamp.ts", importLine+"export const a = defineComponent({}), z = 1; export { a as default };"), ""},
 
 		"plain JavaScript": {scripted(`seen: [], add(n) { this.seen.push(n); }, onCreate(ctx) { const counts = {}; counts[ctx.id] = 1;
 			this.later = ctx.props["glow.visible"]; ctx.on("a", (payload) => this.add(payload.points)); }`).asJavaScript(), ""},
 		"JavaScript with an unknown object": {creating(`ctx.objects("glw");`).asJavaScript(), `lamp.js:4:13 … did you mean "glow"?`},
 		"JavaScript with a wrong key":       {creating(`ctx.props["other"];`).asJavaScript(), `lamp.js:4: … ctx.props has no "other"`},
+	}.run(t)
+}
+
+func TestNamesCanBeComputedWhileThoseWrittenOutAreChecked(t *testing.T) {
+	const computed = `for (const id of ["glow", "ok"]) ctx.objects(id).setTexture(ctx.id);
+		const next = { animation: "spin", skin: "gold" }, logo = ctx.objects("logo");
+		logo.playAnimation(next.animation, true); logo.setSkin(next.skin); ctx.objects("star" + 1).setText("a");
+		ctx.on("a", (payload) => { ctx.objects(payload.id).playAnimation(payload.name); logo.playAnimation(payload.name); });` +
+		"ctx.objects(`star${ctx.random()}`).setAlpha(1); ctx.objects('ok').setTexture(`frame${ctx.random()}`);"
+	const types = `import type { Context, Objects, SpriteObject, TextureAlias } from "tenon/component-api";`
+	cases{
+		"in TypeScript":         {creating(computed), ""},
+		"in JavaScript":         {creating(computed).asJavaScript(), ""},
+		"a choice":              {creating(`ctx.objects(ctx.id ? "ok" : "label").setText("a");`), ""},
+		"a choice with a typo":  {creating(`ctx.objects(ctx.id ? "ok" : "lable");`), `lamp.ts:4:13 … "lable"`},
+		"a choice of two types": {creating(`ctx.objects(ctx.id ? "glow" : "label").setText("a");`), "'setText' does not exist"},
+		"a constant's typo":     {creating(`const id = "glw"; ctx.objects(id);`), `'"glw"' is not assignable`},
+		"a button's alias":      {creating(`ctx.objects("ok").setTexture("glw");`), `did you mean "glow"?`},
+		"a number":              {creating(`ctx.objects(1);`), "lamp.ts:4:13"},
+		"helpers": {beginning("lamp.ts", types+`const hide = <Id extends keyof Objects>(ctx: Context, id: Id) => ctx.objects(id).setVisible(false);
+			const glow = (ctx: Context): SpriteObject<TextureAlias> => ctx.objects("glow");`), ""},
+	}.run(t)
+}
+
+func TestBracketsCanNest256Deep(t *testing.T) {
+	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) + ";" }
+	open := strings.Repeat("([{", 300)
+	cases{
+		"at the limit": {beginning("lamp.ts", nested(256)), ""},
+		"far past it":  {beginning("lamp.ts", nested(20_000)), "limit lamp.ts:1:257 … 256 deep"},
+		"in text":      {beginning("lamp.ts", fmt.Sprintf("'%[1]s'; \"\\\"%[1]s\"; `\n%[1]s`; /*\n%[1]s */ // %[1]s", open)), ""},
+		"in patterns":  {beginning("lamp.ts", strings.Repeat(`/\(/;`, 300)), ""},
 	}.run(t)
 }
 
@@ -89,7 +125,7 @@ func TestAScriptReachesNoOtherFile(t *testing.T) {
 	for _, form := range []string{
 		`import { secret } from %q;`, `import %q;`, `import type { Secret } from %q;`, `import * as all from/* */%q;`,
 		`export * from %q;`, `export type { Secret } from %q;`, `import all = require(%q);`, `require(%q);`,
-		`import(%q);`, `import("" + %q);`, `let a: import(%q).Secret;`, `let a: [...import(/**/%q).Secret];`, `let a: typeof import(%q);`,
+		`import(%q);`, `import("" + %q);`, `const o = { import(a: string) {}, b: import(String(%q)) };`, `let a: import(%q).Secret;`, `let a: [...import(/**/%q).Secret];`, `let a: typeof import(%q);`,
 		`const f = <T extends import(%q).Secret>(a: T) => a;`, `declare module %q {}`, `"import /*"; import type a from %q; "*/ '";`,
 		`/// <reference path=%q />`, `/* a */ ///<REFERENCE types=%q />`, `/// <reference lib="dom" /> %q`,
 	} {
@@ -100,10 +136,11 @@ func TestAScriptReachesNoOtherFile(t *testing.T) {
 	}
 	for _, harmless := range []string{
 		`// import a from "b";`, `"taken from 'b'".concat("import('b')");`, "`\n/// <reference path='b' />`;", `Array.from("ab"); /from "b"/;`,
-		`/** Ideas from "b". */`, "#!/usr/bin/env node",
+		`/** Ideas from "b". */`, "#!/usr/bin/env node", `const from = 2; from * "ab".length;`, `class Save { import(data) {} }`,
 	} {
 		all[harmless] = testCase{beginning("lamp.js", harmless), ""}
 	}
+	all["over lines of JSDoc"] = testCase{beginning("lamp.js", "/** @import { a } from\n * 'b' */"), "bad-import lamp.js:2:4"}
 	all["a near miss"] = testCase{creating("").edit("lamp.ts", "component-api", "components-api"), `did you mean "tenon/component-api"?`}
 	all.run(t)
 }

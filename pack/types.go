@@ -30,7 +30,27 @@ declare module "%[1]s" {
   export interface Props {
 %[6]s  }
 
-  export type Context = ContextOf<Objects, Props>;
+  /** True for a name that is known only when the script runs, which is when it is checked. */
+  type IsComputed<Given extends string> = {} extends Record<Given, 0> ? true : false;
+  type Name<Given extends string, Known> = Known | (IsComputed<Given> extends true ? Given : Given extends Known ? Given : never);
+
+  export interface Sprite extends SpriteObject<TextureAlias> {
+    setTexture<Given extends string>(alias: Name<Given, TextureAlias>): void;
+  }
+
+  export interface Button extends Sprite, TextObject {}
+
+  export interface Spine<Animation extends string = string, Skin extends string = string> extends SpineObject<Animation, Skin> {
+    playAnimation<Given extends string>(name: Name<Given, Animation>, loop?: boolean): void;
+    setSkin<Given extends string>(name: Name<Given, Skin>): void;
+  }
+
+  export interface Context extends ContextOf<Objects, Props> {
+    objects<Id extends string>(
+      id: Name<Id, keyof Objects>,
+    ): IsComputed<Id> extends true ? Button & Spine : Objects[Id & keyof Objects];
+  }
+
   export type Hooks = HooksOf<Context>;
 
   const defined: unique symbol;
@@ -85,19 +105,19 @@ func (p *Package) hasJavaScript() bool {
 func (p *Package) handleType(object value.Value) string {
 	switch object.Get("type").Text() {
 	case "sprite":
-		return "SpriteObject<TextureAlias>"
+		return "Sprite"
 	case "text":
 		return "TextObject"
 	case "button":
-		return "ButtonObject<TextureAlias>"
+		return "Button"
 	case "spine":
 		swappable := slices.ContainsFunc(p.Exposed, func(e Exposed) bool {
 			return e.ObjectID == object.Get("id").Text() && strings.HasPrefix(e.Field, "skeleton")
 		})
 		if spine := p.spineOf(object.Get("skeleton")); spine != nil && !swappable {
-			return fmt.Sprintf("SpineObject<%s, %s>", union(spine.Animations), union(spine.Skins))
+			return fmt.Sprintf("Spine<%s, %s>", union(spine.Animations), union(spine.Skins))
 		}
-		return "SpineObject<string, string>"
+		return "Spine"
 	default:
 		return "ContainerObject"
 	}

@@ -19,6 +19,14 @@ type Compiled struct {
 	SourceMap  []byte
 }
 
+// longestLine also bounds the indentation, which makes the output grow with the square of a script's depth.
+const longestLine = 1000
+
+// HasDefaultExport reports whether the script has one. The compiler would also take "module.exports = …" for it.
+func (c Compiled) HasDefaultExport() bool {
+	return strings.Contains(c.JavaScript, "\n  default: () => ")
+}
+
 // IsJavaScript reports whether a script's name says that it is not TypeScript.
 func IsJavaScript(name string) bool { return strings.EqualFold(path.Ext(name), ".js") }
 
@@ -26,6 +34,9 @@ var mapComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 // Compile checks a script's syntax and imports, and compiles it. It reads no file.
 func Compile(source *diag.Source) (Compiled, diag.List) {
+	if found := checkNesting(source); len(found) > 0 {
+		return Compiled{}, found
+	}
 	// A map that came with the script would lead to sources that are not in the package.
 	text := mapComment().ReplaceAll(source.Text, []byte("$1 $2"))
 	if bytes.HasPrefix(text, []byte("#!")) {
@@ -55,6 +66,7 @@ func transformOptions(name string) api.TransformOptions {
 		Supported:      map[string]bool{"async-await": false, "async-generator": false, "for-await": false, "dynamic-import": false},
 		Banner:         `(function (module, require, ` + markFunction + `) { "use strict";`,
 		Footer:         "})",
+		LineLimit:      longestLine,
 		Sourcemap:      api.SourceMapExternal,
 		SourcesContent: api.SourcesContentExclude,
 		TsconfigRaw:    `{"compilerOptions": {"alwaysStrict": true}}`,

@@ -19,6 +19,8 @@ const (
 	APIModuleAlias = "@oxinator/engine/component-api"
 )
 
+const lineEnds = "\n\r\u2028\u2029"
+
 // Each report costs a parse of the script.
 const mostImportErrors = 20
 
@@ -32,6 +34,8 @@ type mention struct {
 	keyword, specifier int
 	// loose says that the keyword is "from", which prose uses too.
 	loose bool
+	// computed says that it is import(…) of no string, which is also how a method named import begins.
+	computed bool
 }
 
 // foreignImports reports every way in which a script, whose syntax is sound,
@@ -86,7 +90,7 @@ func findMentions(text string) []mention {
 		}
 		quoted := at < len(text) && strings.IndexByte("\"'`", text[at]) >= 0
 		if (quoted || (isCall && keyword == "import")) && (!isMember || !isCall) && !namesAPI(text[at:]) {
-			mentions = append(mentions, mention{match[0], at, keyword == "from"})
+			mentions = append(mentions, mention{match[0], at, keyword == "from", !quoted})
 		}
 	}
 	return mentions
@@ -98,22 +102,23 @@ func namesAPI(text string) bool {
 	})
 }
 
-// skipComments returns the first offset from at that is not space, a comment, or the star that begins a line of JSDoc.
+// skipComments returns the first offset from at that is not space, a comment, or the stars that begin a line of JSDoc.
 func skipComments(text string, at int) int {
 	for {
-		rest := strings.TrimLeftFunc(text[at:], func(r rune) bool {
-			return unicode.IsSpace(r) || r == '*' || r == '\ufeff' || r == '\u200b'
-		})
+		rest := strings.TrimLeftFunc(text[at:], func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' })
+		startsLine := strings.ContainsAny(text[at:len(text)-len(rest)], lineEnds)
 		at = len(text) - len(rest)
 		var length int
 		switch {
+		case startsLine && strings.HasPrefix(rest, "*"):
+			length = len(rest) - len(strings.TrimLeft(rest, "*"))
 		case strings.HasPrefix(rest, "/*"):
 			length = strings.Index(rest[2:], "*/")
 			if length >= 0 {
 				length += len("/**/")
 			}
 		case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "#!"):
-			length = strings.IndexAny(rest, "\n\r\u2028\u2029")
+			length = strings.IndexAny(rest, lineEnds)
 		default:
 			return at
 		}
@@ -140,6 +145,11 @@ func firstInCode(name, text string, mentions []mention) int {
 	markers := make([]int, len(mentions))
 	copied := 0
 	for i, m := range mentions {
+		if m.computed { // Any other keyword can name a method too, but cannot be called.
+			marked.WriteString(text[copied:m.keyword] + "export")
+			markers[i], copied = marked.Len(), m.keyword+len("import")
+			continue
+		}
 		marked.WriteString(text[copied : m.keyword+1])
 		markers[i], copied = marked.Len(), m.keyword+1
 		marked.WriteByte('\x01')

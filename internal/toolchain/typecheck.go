@@ -17,8 +17,11 @@ import (
 	"github.com/tenon/tenon/diag"
 )
 
-// MaxCheckTime is how long the TypeScript compiler may take over one script.
+// MaxCheckTime is how long the TypeScript compiler may take over one script, on a machine that has nothing else to do.
 const MaxCheckTime = 20 * time.Second
+
+// mostCheckAttempts is how often the compiler is started, each time with twice as long, while other work holds it up.
+const mostCheckAttempts = 4
 
 // The files that are written beside a script for the compiler.
 const (
@@ -88,19 +91,41 @@ func TypeCheck(ctx context.Context, source *diag.Source, declarations string, pr
 	if err := writeProject(dir, source, declarations); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, MaxCheckTime, ErrTooSlow)
-	defer cancel()
-	command := exec.CommandContext(ctx, compiler, append([]string{"--project", ".", "--pretty", "false", "--checkers", "1"}, flags...)...)
-	command.Dir = dir
-	output, err := command.CombinedOutput()
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
+	output, err := runPatiently(ctx, MaxCheckTime, func(ctx context.Context) *exec.Cmd {
+		command := exec.CommandContext(ctx, compiler, append([]string{"--project", ".", "--pretty", "false", "--checkers", "1"}, flags...)...)
+		command.Dir = dir
+		return command
+	})
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+		return nil, err
 	}
 	found := readTypeErrors(source, string(output))
 	if err != nil && len(found) == 0 {
 		return nil, fmt.Errorf("the TypeScript compiler failed (%w): %.2000s", err, output)
 	}
 	return found, nil
+}
+
+var errBusy = errors.New("this machine is too busy to run the TypeScript compiler; try again")
+
+// runPatiently blames a command for running out of time only if it had a processor for half of the limit.
+func runPatiently(ctx context.Context, limit time.Duration, newCommand func(context.Context) *exec.Cmd) ([]byte, error) {
+	for attempt := range mostCheckAttempts {
+		limited, cancel := context.WithTimeout(ctx, limit<<attempt)
+		command := newCommand(limited)
+		output, err := command.CombinedOutput()
+		timedOut := err != nil && limited.Err() != nil
+		cancel()
+		switch state := command.ProcessState; {
+		case ctx.Err() != nil:
+			return nil, context.Cause(ctx)
+		case !timedOut:
+			return output, err
+		case state != nil && state.UserTime()+state.SystemTime() >= limit/2:
+			return nil, ErrTooSlow
+		}
+	}
+	return nil, errBusy
 }
 
 func writeProject(dir string, source *diag.Source, declarations string) error {
@@ -119,8 +144,11 @@ func writeProject(dir string, source *diag.Source, declarations string) error {
 	return nil
 }
 
+// missingGlobalType is the one finding without a place that a script can cause, as "using" does.
+const missingGlobalType = 2318
+
 var errorLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(script\.[jt]s|entry\.ts)\((\d+),(\d+)\): error TS(\d+): (.*)$`)
+	return regexp.MustCompile(`^(?:(script\.[jt]s|entry\.ts)\((\d+),(\d+)\): )?error TS(\d+): (.*)$`)
 })
 
 func readTypeErrors(source *diag.Source, output string) []TypeError {
@@ -135,11 +163,14 @@ func readTypeErrors(source *diag.Source, output string) []TypeError {
 			continue
 		}
 		number := func(group int) int {
-			n, _ := strconv.Atoi(match[group]) // The pattern admits only digits.
+			n, _ := strconv.Atoi(match[group]) // The pattern admits only digits, or nothing.
 			return n
 		}
 		failure := TypeError{Number: number(4), Message: match[5], InExport: match[1] == entryFile, Location: diag.InFile(source.Name)}
-		if !failure.InExport {
+		if match[1] == "" && failure.Number != missingGlobalType {
+			continue
+		}
+		if match[1] != "" && !failure.InExport {
 			failure.Location = locateToken(source, lines.offset(number(2), number(3)-1))
 		}
 		found = append(found, failure)

@@ -174,6 +174,12 @@ func TestAButtonRunsItsActionUnlessItIsDisabled(t *testing.T) {
 	expect(t, play(t, pkg, plan).Trace)
 }
 
+func TestAButtonWithinAHiddenContainerCannotBePressed(t *testing.T) {
+	pkg := withHooks(t, `frames: 0, onUpdate(ctx) { ctx.objects("label").setVisible(false); ctx.objects("probe").setVisible(++this.frames > 1); }`)
+	plan := script.Plan{Frames: 2, Inputs: []script.Input{{Frame: 1, Click: "ok"}, {Frame: 2, Click: "ok"}}}
+	expect(t, play(t, pkg, plan).Trace, "2 probe pressed")
+}
+
 func TestTheExampleComponentsWorkTogether(t *testing.T) {
 	world := newWorld(t)
 	must(t,

@@ -148,7 +148,7 @@ func (w *World) Emit(name string, payload any) error {
 	return w.settle()
 }
 
-// Click presses one of a copy's buttons. A button that is hidden or disabled does nothing.
+// Click presses one of a copy's buttons. A button that is disabled, hidden or within something hidden does nothing.
 func (w *World) Click(copyID, objectID string) error {
 	target := w.byID[copyID]
 	if target == nil {
@@ -157,7 +157,21 @@ func (w *World) Click(copyID, objectID string) error {
 	if err := checkButton(target.component.pkg, objectID); err != nil {
 		return err
 	}
+	// The runtime knows each object but not their tree, which is the business of whatever draws them.
+	if err := w.ask(command{Do: "collect"}, target.component); err != nil || !target.shows(objectID) {
+		return errors.Join(err, w.settle())
+	}
 	return errors.Join(w.ask(command{Do: "click", Copy: copyID, Object: objectID}, target.component), w.settle())
+}
+
+// shows reports whether an object of the copy is visible, along with all that hold it.
+func (p *placed) shows(id string) bool {
+	hasID := func(object value.Value) bool { return object.Get("id").Text() == id }
+	return !slices.ContainsFunc(pack.Objects(p.component.pkg.Root), func(object value.Value) bool {
+		var state struct{ Visible bool }
+		_ = json.Unmarshal(p.Objects[object.Get("id").Text()], &state) // What has no state is not shown.
+		return !state.Visible && slices.ContainsFunc(pack.Objects(object), hasID)
+	})
 }
 
 // Stop ends the game: it runs onDestroy for every copy. Their last states stay readable.

@@ -106,18 +106,23 @@ func cannotUnpack(at diag.Location, name string, err error) diag.Diagnostic {
 }
 
 // entryPath returns an entry's name as Unicode. Windows tools write it in the
-// system's code page, and some add the Unicode in an extra field.
+// system's code page, with stand-ins for what that lacks, and some add the Unicode in an extra field.
 func entryPath(file *zip.File) string {
-	if utf8.ValidString(file.Name) {
+	if pointsOutside(file.Name) { // Tools that ignore the field would go by this.
 		return file.Name
 	}
 	const fieldHeader, versionAndChecksum = 4, 5
 	for extra := file.Extra; len(extra) >= fieldHeader; {
 		end := min(fieldHeader+int(binary.LittleEndian.Uint16(extra[2:])), len(extra))
-		if binary.LittleEndian.Uint16(extra) == unicodePathField && end > fieldHeader+versionAndChecksum {
+		// The checksum is of the plain name, so it shows a field that a renaming has left behind.
+		if binary.LittleEndian.Uint16(extra) == unicodePathField && end > fieldHeader+versionAndChecksum &&
+			binary.LittleEndian.Uint32(extra[fieldHeader+1:]) == crc32.ChecksumIEEE([]byte(file.Name)) {
 			return string(extra[fieldHeader+versionAndChecksum : end])
 		}
 		extra = extra[end:]
+	}
+	if utf8.ValidString(file.Name) {
+		return file.Name
 	}
 	name, _ := charmap.CodePage437.NewDecoder().String(file.Name) // Every byte has a meaning.
 	return name

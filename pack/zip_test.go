@@ -4,7 +4,9 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/flate"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -62,6 +64,12 @@ func checkZip(t *testing.T, content []byte) diag.List {
 	return found
 }
 
+// unicodeField returns the extra field that gives the real name of an entry.
+func unicodeField(plain, name string) string {
+	content := append(binary.LittleEndian.AppendUint32([]byte{1}, crc32.ChecksumIEEE([]byte(plain))), name...)
+	return "up" + string(binary.LittleEndian.AppendUint16(nil, uint16(len(content)))) + string(content)
+}
+
 func TestZipsAsSystemsMakeThemAreRead(t *testing.T) {
 	accented := func(name, extra string) []byte {
 		f := lamp().without("glow.png").manifest("glow.png", "é.png")
@@ -73,13 +81,15 @@ func TestZipsAsSystemsMakeThemAreRead(t *testing.T) {
 		return zipOf(t, f, "", rawEntry{header, string(entry[start:][:header.CompressedSize64])})
 	}
 	for name, content := range map[string][]byte{
-		"flat":       zipOf(t, lamp(), ""),
-		"tar style":  zipOf(t, lamp(), "./", named("./")),
-		"Finder":     zipOf(t, lamp(), "Lamp/", named("Lamp/"), named("Lamp/.DS_Store"), named("Lamp/Icon\r"), named("__MACOSX/Lamp/._glow.png"), named("__MACOSX/glow.png")),
-		"PowerShell": zipOf(t, lamp(), `Lamp\art\`, named(`Lamp\art\`), named(`Lamp\Thumbs.db`)),
-		"Explorer":   accented("\x82.png", ""),
-		"7-Zip":      accented("\xe9.png", "\x75\x70\x0b\x00\x01sum!é.png"),
-		"with types": zipOf(t, creating(""), "", named("tenon.d.ts"), named("tsconfig.json")),
+		"flat":          zipOf(t, lamp(), ""),
+		"tar style":     zipOf(t, lamp(), "./", named("./")),
+		"Finder":        zipOf(t, lamp(), "Lamp/", named("Lamp/"), named("Lamp/.DS_Store"), named("Lamp/Icon\r"), named("__MACOSX/Lamp/._glow.png"), named("__MACOSX/glow.png")),
+		"PowerShell":    zipOf(t, lamp(), `Lamp\art\`, named(`Lamp\art\`), named(`Lamp\Thumbs.db`)),
+		"Explorer":      accented("\x82.png", ""),
+		"7-Zip":         accented("\xe9.png", unicodeField("\xe9.png", "é.png")),
+		"a stand-in":    accented("_.png", unicodeField("_.png", "é.png")),
+		"a stale field": accented("é.png", unicodeField("_.png", "è.png")),
+		"with types":    zipOf(t, creating(""), "", named("tenon.d.ts"), named("tsconfig.json")),
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, checkZip(t, content)) })
 	}

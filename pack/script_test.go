@@ -37,7 +37,7 @@ func TestAScriptIsCheckedAgainstItsOwnPackage(t *testing.T) {
 			ctx.clearTimeout(ctx.setTimeout(() => {}, 1)); ctx.clearInterval(ctx.setInterval(() => {}, 1));`), ""},
 		"the other spelling":        {creating("").edit("lamp.ts", "tenon/", "@oxinator/engine/"), ""},
 		"an unknown object":         {creating(`ctx.objects("glw");`), `bad-script lamp.ts:4:13 … did you mean "glow"?`},
-		"an unknown animation":      {creating(`ctx.objects("logo").playAnimation("spn");`), `lamp.ts:4:35 … did you mean "spin"?`},
+		"an unknown animation":      {creating(`ctx.objects("logo").playAnimation("spn");`), `lamp.ts:4:35 … parameter of type '"spin"'. … did you mean "spin"?`},
 		"an unknown skin":           {creating(`ctx.objects("logo").setSkin("silver");`), "lamp.ts:4:29 … the package has: gold"},
 		"a foreign alias":           {creating(`ctx.objects("glow").setTexture("logoAtlas");`), "lamp.ts:4:32 … the package has: glow"},
 		"text on a sprite":          {creating(`ctx.objects("glow").setText("a");`), "lamp.ts:4:21 … 'setText' does not exist"},

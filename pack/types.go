@@ -32,7 +32,9 @@ declare module "%[1]s" {
 
   /** True for a name that is known only when the script runs, which is when it is checked. */
   type IsComputed<Given extends string> = {} extends Record<Given, 0> ? true : false;
-  type Name<Given extends string, Known> = Known | (IsComputed<Given> extends true ? Given : Given extends Known ? Given : never);
+  type Accepted<Given extends string, Known> = IsComputed<Given> extends true ? Given : Given extends Known ? Given : never;
+  /** The condition always holds. It makes an error spell out the known names, in place of this alias. */
+  type Name<Given extends string, Known> = [Known] extends [unknown] ? Known | Accepted<Given, Known> : never;
 
   export interface Sprite extends SpriteObject<TextureAlias> {
     setTexture<Given extends string>(alias: Name<Given, TextureAlias>): void;

@@ -88,6 +88,7 @@ func TestNamesCanBeComputedWhileThoseWrittenOutAreChecked(t *testing.T) {
 		"a choice of two types": {creating(`ctx.objects(ctx.id ? "glow" : "label").setText("a");`), "'setText' does not exist"},
 		"a constant's typo":     {creating(`const id = "glw"; ctx.objects(id);`), `'"glw"' is not assignable`},
 		"a button's alias":      {creating(`ctx.objects("ok").setTexture("glw");`), `did you mean "glow"?`},
+		"a typo that is used":   {creating(`ctx.objects("glw").setAlpha(1);`), `did you mean "glow"?`},
 		"a number":              {creating(`ctx.objects(1);`), "lamp.ts:4:13"},
 		"helpers": {beginning("lamp.ts", types+`const hide = <Id extends keyof Objects>(ctx: Context, id: Id) => ctx.objects(id).setVisible(false);
 			const glow = (ctx: Context): SpriteObject<TextureAlias> => ctx.objects("glow");`), ""},

@@ -47,10 +47,12 @@ declare module "%[1]s" {
     setSkin<Given extends string>(name: Name<Given, Skin>): void;
   }
 
+  export interface AnyObject extends Button, Spine {}
+
   export interface Context extends ContextOf<Objects, Props> {
     objects<Id extends string>(
       id: Name<Id, keyof Objects>,
-    ): IsComputed<Id> extends true ? Button & Spine : Objects[Id & keyof Objects];
+    ): IsComputed<Id> extends true ? AnyObject : Id extends keyof Objects ? Objects[Id] : AnyObject;
   }
 
   export type Hooks = HooksOf<Context>;

@@ -90,14 +90,10 @@ func (f *finder) document(file content) *Document {
 	case path.Base(file.name) == config.TenonFile:
 		d.Format = config.Format()
 	default:
-		d.Format = schemaFormat()
+		d.Format = scene.SchemaFormat()
 	}
 	delete(d.IDs, value.Value{})
 	return d
-}
-
-func schemaFormat() *schema.Type {
-	return schema.FileFormat().Clone().Add(schema.Optional("constraint", schema.List(scene.ConstraintFormat())))
 }
 
 // isEmpty gives a JSON file with no value yet a root, so that it has a source.

@@ -17,6 +17,14 @@ import (
 // the specs that they declare, with what was found as they ran. The specs are
 // safe for concurrent use, and their Lua check functions still work.
 func (p *Project) Specs(ctx context.Context) (*spec.Registry, diag.List, error) {
+	l, err := p.runAllLua(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	return l.host.Declared(), l.host.Findings().Sorted(), nil
+}
+
+func (p *Project) runAllLua(ctx context.Context) (*luaRun, error) {
 	// A preset alone must not run every Lua file that happens to lie under the root.
 	settled := *p
 	settled.options.Preset = ""
@@ -25,11 +33,7 @@ func (p *Project) Specs(ctx context.Context) (*spec.Registry, diag.List, error) 
 		all.folder(p.options.Root, ".", true)
 		all.followLinks()
 	}
-	l, err := p.runLua(ctx, namesOf(all.sorted(), kindLua))
-	if err != nil {
-		return nil, nil, err
-	}
-	return &l.host.Specs, l.host.Findings().Sorted(), nil
+	return p.runLua(ctx, namesOf(all.sorted(), kindLua))
 }
 
 // luaRun is what a project's Lua files declared and defined. A nil one has nothing.

@@ -29,16 +29,20 @@ func newOverlay(fsys fs.FS) *overlay { return &overlay{forwarded{fsys}, map[stri
 
 func (o *overlay) Open(name string) (fs.File, error) {
 	if text, ok := o.files[name]; ok {
-		return memoryFile{bytes.NewReader(text), path.Base(name)}, nil
+		return memoryFile{bytes.NewReader(text), path.Base(name), 0}, nil
 	}
 	return o.FS.Open(name)
 }
 
 func (o *overlay) Stat(name string) (fs.FileInfo, error) {
 	if text, ok := o.files[name]; ok {
-		return memoryFile{bytes.NewReader(text), path.Base(name)}, nil
+		return memoryFile{bytes.NewReader(text), path.Base(name), 0}, nil
 	}
-	return fs.Stat(o.FS, name)
+	info, err := fs.Stat(o.FS, name)
+	if errors.Is(err, fs.ErrNotExist) && len(o.entries(name)) > 0 {
+		return memoryFile{bytes.NewReader(nil), path.Base(name), fs.ModeDir}, nil
+	}
+	return info, err
 }
 
 func (o *overlay) Lstat(name string) (fs.FileInfo, error) {
@@ -51,15 +55,30 @@ func (o *overlay) Lstat(name string) (fs.FileInfo, error) {
 
 func (o *overlay) ReadDir(dir string) ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(o.FS, dir)
-	for name, text := range o.files {
-		if fspath.Join(o, dir, path.Base(name)) != name {
-			continue
+	for _, entry := range o.entries(dir) {
+		if errors.Is(err, fs.ErrNotExist) {
+			err = nil
 		}
-		if at, listed := findEntry(entries, path.Base(name)); !listed {
-			entries = slices.Insert(entries, at, fs.FileInfoToDirEntry(memoryFile{bytes.NewReader(text), path.Base(name)}))
+		if at, listed := findEntry(entries, entry.Name()); !listed {
+			entries = slices.Insert(entries, at, entry)
 		}
 	}
 	return entries, err
+}
+
+// entries returns what the texts put in a folder: themselves, or the folders that they lie in.
+func (o *overlay) entries(dir string) (entries []fs.DirEntry) {
+	for name, text := range o.files {
+		if rel := fspath.Rel(o, dir, name); rel != "." && fs.ValidPath(rel) {
+			first, _, deeper := strings.Cut(rel, "/")
+			file := memoryFile{bytes.NewReader(text), first, 0}
+			if deeper {
+				file.mode = fs.ModeDir
+			}
+			entries = append(entries, fs.FileInfoToDirEntry(file))
+		}
+	}
+	return entries
 }
 
 func findEntry(sorted []fs.DirEntry, name string) (int, bool) {
@@ -70,12 +89,13 @@ func findEntry(sorted []fs.DirEntry, name string) (int, bool) {
 type memoryFile struct {
 	*bytes.Reader
 	name string
+	mode fs.FileMode
 }
 
 func (f memoryFile) Stat() (fs.FileInfo, error) { return f, nil }
 func (f memoryFile) Name() string               { return f.name }
 func (memoryFile) Close() error                 { return nil }
-func (memoryFile) Mode() fs.FileMode            { return 0o644 }
+func (f memoryFile) Mode() fs.FileMode          { return f.mode }
 func (memoryFile) ModTime() time.Time           { return time.Time{} }
-func (memoryFile) IsDir() bool                  { return false }
+func (f memoryFile) IsDir() bool                { return f.mode.IsDir() }
 func (memoryFile) Sys() any                     { return nil }

@@ -54,11 +54,12 @@ type run struct {
 func (f *finder) run(ctx context.Context, exporting bool) (*run, error) {
 	r := &run{Project: f.Project, exporting: exporting, assets: link.NewAssets(f.fsys, f.options.Root), files: f.sorted(), cache: f.cache}
 	r.selected, r.found = len(r.files), slices.Concat(f.config.Warnings, f.found)
-	if f.whole {
+	switch {
+	case f.whole:
 		r.found = append(r.found, f.unmatched()...)
-	} else if f.checked != nil {
+	case f.checked != nil:
 		r.files = f.checked
-	} else if r.needsOthers() {
+	case r.needsOthers():
 		r.addDefiners()
 	}
 	f.checked = r.files

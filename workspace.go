@@ -64,14 +64,19 @@ func NewWorkspace(fsys fs.FS, options Options, watch func(dir string), paths ...
 // Edit gives a file a text that is not saved. The file need not exist. The text must not be changed later.
 // Like Changed, it reports whether the next check may differ.
 func (w *Workspace) Edit(name string, text []byte) bool {
+	if _, known := w.edited.files[name]; !known && !fspath.Exists(w.edited.FS, path.Dir(name)) {
+		w.Reset()
+	}
 	w.edited.files[name] = text
-	return w.Changed(name)
+	return w.Changed(name) || w.selections == nil
 }
 
 // Revert goes back to the text that is saved.
 func (w *Workspace) Revert(name string) bool {
-	delete(w.edited.files, name)
-	return w.Changed(name)
+	if delete(w.edited.files, name); !fspath.Exists(w.edited.FS, path.Dir(name)) {
+		w.Reset()
+	}
+	return w.Changed(name) || w.selections == nil
 }
 
 // Changed says that a file or folder was written, made or removed. It reports whether the next check may differ.

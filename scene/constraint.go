@@ -46,7 +46,7 @@ var ConstraintFormat = sync.OnceValue(func() *schema.Type {
 		schema.Record(assignFromParent, optional("field", text), optional("source_field", text)),
 	)
 	// A fix that is switched off need not say how it would work.
-	off, on := schema.Record("fix", optional("enabled", schema.Bool())).Closed(), fix
+	off, on := schema.Record("disabled fix", optional("enabled", schema.Bool())).Closed(), fix
 	fix = schema.Union(on, off)
 	fix.Pick = func(v value.Value) *schema.Type {
 		if enabled := v.Get("enabled"); v.Len() == 1 && enabled.Exists() && !enabled.Bool() {

@@ -70,3 +70,8 @@ func (l *Loader) entityFormat() *schema.Type {
 func fieldFor(name string, t *schema.Type) *schema.Field {
 	return &schema.Field{Name: name, Doc: t.Doc, Type: t, Origin: t.Origin}
 }
+
+// SchemaFormat describes a schema file, constraints included, for editors and generators.
+func SchemaFormat() *schema.Type {
+	return schema.FileFormat().Clone().Add(schema.Optional("constraint", schema.List(ConstraintFormat())))
+}

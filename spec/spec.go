@@ -69,8 +69,21 @@ func (s *Spec) Field(name string) *Field {
 	return nil
 }
 
+// Constructor describes what Lua calls to define things of one spec.
+type Constructor struct {
+	Name string
+	Spec *Spec
+	// Global is set if Lua reaches it by a global of its name.
+	Global bool
+	// Methods are those of its handles, and Variants its forms that fix some fields.
+	Methods, Variants []string
+}
+
 // Registry holds specs by name. Its zero value is empty. It is safe for concurrent use once nothing more is declared.
 type Registry struct {
+	// Constructors are those that Lua declared for these specs.
+	Constructors []Constructor
+
 	byName map[string]*Spec
 	order  []*Spec
 }

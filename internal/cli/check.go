@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) checkCommand() *cobra.Command {
-	var fix, dryRun, unfold bool
+	var fix, dryRun, unfold, watch bool
 	cmd := &cobra.Command{
 		Use: "check [PATH...]", Aliases: []string{"validate"},
 		Short: "Check content, and report every fault",
@@ -22,6 +22,7 @@ func (a *app) checkCommand() *cobra.Command {
 It exits with 0 if there are no errors, 1 if the content has errors, and 2 if it could not run or found nothing to check.`,
 		Example: `  tenon check
   tenon check scenes/hall.scene.toml --schemas engine/schemas --schemas schemas
+  tenon check --watch
   tenon check --fix --dry-run
   tenon check --strict --format github`,
 	}
@@ -31,6 +32,8 @@ It exits with 0 if there are no errors, 1 if the content has errors, and 2 if it
 	cmd.Flags().BoolVar(&fix, "fix", false, "correct letter case, and apply the constraints' fixes")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "with --fix, show the changes as a diff and write nothing")
 	cmd.Flags().BoolVar(&unfold, "all", false, "show a repeated finding in every place")
+	cmd.Flags().BoolVar(&watch, "watch", false, "check again whenever a file changes")
+	cmd.MarkFlagsMutuallyExclusive("watch", "fix")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
 		options := report.Options{Format: *format, Color: wantsColor(a.stdout), Unfold: unfold, Version: version()}
 		var result *tenon.Report
@@ -39,20 +42,27 @@ It exits with 0 if there are no errors, 1 if the content has errors, and 2 if it
 			result, err = a.fix(cmd, paths, dryRun, *format)
 		case dryRun:
 			return usageError(cmd, errors.New("--dry-run needs --fix"))
+		case watch:
+			return a.watch(cmd.Context(), paths, options)
 		default:
 			result, err = tenon.Check(cmd.Context(), a.fsys, a.options(), a.names(paths)...)
 		}
-		if failure, ok := errors.AsType[*diag.Failure](err); ok {
-			return errors.Join(errors.New(failure.Reason), report.Write(a.stdout, failure.Found, 1, options))
-		} else if err != nil {
-			return err
-		}
-		if err = report.Write(a.stdout, result.Diagnostics, result.Files, options); err == nil && result.Diagnostics.HasErrors() {
-			return errReported
-		}
-		return err
+		return a.printReport(result, err, options)
 	}
 	return cmd
+}
+
+// printReport prints the outcome of a check, and returns the error that the command ends with.
+func (a *app) printReport(result *tenon.Report, err error, options report.Options) error {
+	if failure, ok := errors.AsType[*diag.Failure](err); ok {
+		return errors.Join(errors.New(failure.Reason), report.Write(a.stdout, failure.Found, 1, options))
+	} else if err != nil {
+		return err
+	}
+	if err = report.Write(a.stdout, result.Diagnostics, result.Files, options); err == nil && result.Diagnostics.HasErrors() {
+		return errReported
+	}
+	return err
 }
 
 // fix returns the report of the files as they are on disk when it is done.

@@ -81,6 +81,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.checkCommand(), a.schemaCommand(), a.initCommand(), a.sceneCommand(), a.entityCommand(),
 		a.queryCommand(), a.explainCommand(), a.exportCommand(), a.migrateCommand(), a.versionCommand(),
 	)
+	root.AddCommand(a.genCommand(), a.lspCommand())
 	root.AddCommand(a.packageCommands()...)
 	return root
 }

@@ -10,12 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tenon/tenon/diag"
-	"github.com/tenon/tenon/internal/config"
+	"github.com/tenon/tenon/internal/gen"
 	"github.com/tenon/tenon/internal/report"
 	"github.com/tenon/tenon/scene"
 	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
-	"github.com/tenon/tenon/vfx"
 )
 
 func (a *app) schemaCommand() *cobra.Command {
@@ -78,11 +77,11 @@ func (a *app) definitions(ctx context.Context, runLua bool) (all []definition, f
 }
 
 func ownFormats() []definition {
-	return []definition{
-		describeType("format", "vfx", vfx.Format()),
-		describeType("format", "constraint", scene.ConstraintFormat()),
-		describeType("format", config.TenonFile, config.Format()),
+	all := []definition{describeType("format", "constraint", scene.ConstraintFormat())}
+	for _, format := range gen.Formats() {
+		all = append(all, describeType("format", format.Name, format.Type))
 	}
+	return all
 }
 
 func definitionNames(all []definition) []string {

@@ -1,4 +1,5 @@
-// Package conformance finds, for tests, the public files that Tenon is compared with. They are not part of the repository.
+// Package conformance finds, for tests, the public files and the programs that Tenon is compared with.
+// They are not part of the repository.
 package conformance
 
 import (

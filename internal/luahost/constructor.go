@@ -24,6 +24,7 @@ type constructor struct {
 	spec *luaSpec
 	// check sees each whole definition, and methods are those of the handles.
 	check, methods vm.Value
+	variants       []string
 	// external is set where the game has ids of its own.
 	external          bool
 	table, handleMeta *vm.Table
@@ -72,6 +73,7 @@ func (c *constructor) makeTables(variants *vm.Table) {
 		"__call": func(a vm.Args) []vm.Value { return a.Return(c.define(a.Get(1), a.Get(2), c.name, nil)) },
 	}.Table()
 	for name, fixed := range variants.All() {
+		c.variants = append(c.variants, name.String())
 		c.host.machine.RawSet(c.table, name, vm.NewFunction(name.String(), c.variant(c.name+"."+name.String(), fixed.Table())))
 	}
 	c.handleMeta = stdlib.Functions{

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/conformance"
 	"github.com/tenon/tenon/internal/luahost/stdlib"
 	"github.com/tenon/tenon/internal/luahost/vm"
 	"github.com/tenon/tenon/internal/syntax/lua"
@@ -65,9 +66,7 @@ func TestProgramsPrintWhatLuaPrints(t *testing.T) {
 }
 
 func TestTheExpectedOutputIsLuasOwn(t *testing.T) {
-	if _, err := exec.LookPath("lua5.4"); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("lua5.4 is not installed")
-	}
+	conformance.Need(t, "lua5.4")
 	for _, name := range programs {
 		got, err := exec.Command("lua5.4", name).Output()
 		if diff := cmp.Diff(read(t, strings.TrimSuffix(name, filepath.Ext(name))+".out"), string(got)); err != nil || diff != "" {

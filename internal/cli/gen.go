@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tenon/tenon"
+	"github.com/tenon/tenon/internal/fspath"
+	"github.com/tenon/tenon/internal/gen"
+)
+
+func (a *app) genCommand() *cobra.Command {
+	var output, pkg string
+	var check, formats bool
+	cmd := &cobra.Command{
+		Use:   "gen TARGET [PROJECT]",
+		Short: "Generate types, annotations, JSON Schemas or docs from the schemas",
+		Long: `Write the project's schemas and Lua specs for a target:
+
+  go, ts, csharp   types that load what tenon export writes
+  lua              annotations for the Lua language server
+  jsonschema       a folder with a JSON Schema for each kind of file
+  docs             a reference in Markdown`,
+		Example: `  tenon gen go -o content/content.go
+  tenon gen csharp -o Assets/Content.cs --package MyGame.Data
+  tenon gen ts -o src/content.ts --check`,
+		Args: arguments(1, 2),
+	}
+	for _, target := range gen.Targets() {
+		cmd.ValidArgs = append(cmd.ValidArgs, target.Name)
+	}
+	a.projectFlags(cmd)
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the file or folder to write, in place of standard output")
+	cmd.Flags().StringVar(&pkg, "package", "", "the Go package or C# namespace; by default content and GameContent")
+	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if the output is out of date")
+	cmd.Flags().BoolVar(&formats, "formats", false, "for docs, describe Tenon's own files in place of the project's schemas")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		i := slices.Index(cmd.ValidArgs, args[0])
+		switch {
+		case i < 0:
+			return usageError(cmd, fmt.Errorf("the target must be one of %s", strings.Join(cmd.ValidArgs, ", ")))
+		case output == "" && (check || gen.Targets()[i].ManyFiles):
+			return usageError(cmd, errors.New("say where with -o"))
+		case formats && args[0] != "docs":
+			return usageError(cmd, errors.New("--formats is for the target docs"))
+		case formats:
+			page := gen.FormatDocs()
+			return a.writeGenerated(map[string][]byte{page.Name: []byte(page.Text)}, output, check)
+		}
+		p, err := a.project(args[1:]...)
+		if err != nil {
+			return err
+		}
+		files, err := p.Generate(cmd.Context(), args[0], pkg)
+		if err != nil {
+			return blameContent(err)
+		}
+		return a.writeGenerated(files, output, check)
+	}
+	return cmd
+}
+
+func (a *app) writeGenerated(files map[string][]byte, output string, check bool) error {
+	isFolder := len(files) > 1 || fspath.IsDir(a.fsys, output) || filepath.Ext(output) == ""
+	var changes []tenon.Change
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		change := tenon.Change{Name: a.fsys.Name(output), After: files[name]}
+		if output == "" {
+			_, err := a.stdout.Write(change.After)
+			return err
+		} else if isFolder {
+			change.Name = path.Join(change.Name, name)
+		}
+		var err error
+		if change.Before, err = os.ReadFile(change.Name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		// Git may have checked the file out with CRLF.
+		if bytes.Equal(bytes.ReplaceAll(change.Before, []byte("\r\n"), []byte("\n")), change.After) {
+			continue
+		}
+		if len(change.Before) > 0 && !check && !bytes.Contains(change.Before, []byte(gen.Mark)) {
+			return fmt.Errorf("%s was not made by tenon gen; remove it, or write somewhere else", change.Name)
+		}
+		changes = append(changes, change)
+	}
+	switch {
+	case len(changes) == 0:
+		a.say("%s is up to date", output)
+	case check:
+		return contentError{fmt.Errorf("%s is out of date; run this again without --check", changes[0].Name)}
+	}
+	return a.apply(a.stdout, changes, false, "wrote")
+}

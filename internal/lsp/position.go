@@ -1,0 +1,123 @@
+package lsp
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/fspath"
+	"github.com/tenon/tenon/internal/syntax"
+)
+
+// name returns the one name of a file, however its URI spells the drive letter and escapes.
+func (s *server) name(at uri.URI) string {
+	if canonical, err := uri.Parse(string(at)); err == nil {
+		at = canonical
+	}
+	return fspath.Join(s.fsys, ".", at.FsPath())
+}
+
+func isKnownEncoding(encoding protocol.PositionEncodingKind) bool {
+	return encoding == protocol.PositionEncodingKindUTF8 || encoding == protocol.PositionEncodingKindUTF16 || encoding == protocol.PositionEncodingKindUTF32
+}
+
+// units returns how far a character moves the editor's column.
+func (s *server) units(c rune, size int) uint32 {
+	switch s.encoding {
+	case protocol.PositionEncodingKindUTF8:
+		return uint32(size)
+	case protocol.PositionEncodingKindUTF32:
+		return 1
+	default:
+		return uint32(utf16.RuneLen(c))
+	}
+}
+
+// offset returns the byte at a position. One past the end of its line is that end.
+func (s *server) offset(text []byte, at protocol.Position) (offset int) {
+	for range at.Line {
+		next := bytes.IndexByte(text[offset:], '\n')
+		if next < 0 {
+			return len(text)
+		}
+		offset += next + 1
+	}
+	for column := uint32(0); column < at.Character && offset < len(text) && text[offset] != '\n' && text[offset] != '\r'; {
+		c, size := utf8.DecodeRune(text[offset:])
+		offset, column = offset+size, column+s.units(c, size)
+	}
+	return offset
+}
+
+// placer turns locations into the editor's terms. It reads each file at most once.
+type placer struct {
+	*server
+	lines map[string][]string
+}
+
+func (s *server) placer() placer { return placer{s, map[string][]string{}} }
+
+func (p placer) uri(name string) uri.URI {
+	if d := p.synced[name]; d != nil {
+		return d.uri
+	}
+	return uri.File(fspath.Absolute(p.fsys, name))
+}
+
+func (p placer) line(name string, number int) string {
+	lines, read := p.lines[name]
+	if !read {
+		if d := p.synced[name]; d != nil {
+			lines = strings.Split(string(d.text), "\n")
+		} else if source, err := new(syntax.Reader).Source(p.fsys, name); err == nil {
+			lines = strings.Split(string(source.Text), "\n")
+		}
+		p.lines[name] = lines
+	}
+	if number > len(lines) {
+		return ""
+	}
+	return lines[number-1]
+}
+
+func (p placer) position(name string, line, column int) protocol.Position {
+	at := protocol.Position{Line: uint32(line - 1)}
+	if column == 1 {
+		return at
+	}
+	for text := p.line(name, line); column > 1; column-- {
+		c, size := utf8.DecodeRuneInString(text)
+		text, at.Character = text[size:], at.Character+p.units(c, max(size, 1))
+	}
+	return at
+}
+
+func (p placer) rangeOf(at diag.Location) protocol.Range {
+	return protocol.Range{Start: p.position(at.File, at.Line, at.Column), End: p.position(at.File, at.EndLine, at.EndColumn)}
+}
+
+func (p placer) location(at diag.Location) protocol.Location {
+	return protocol.Location{URI: p.uri(at.File), Range: p.rangeOf(at)}
+}
+
+func (p placer) locations(places []diag.Location) []protocol.Location {
+	all := make([]protocol.Location, len(places))
+	for i, at := range places {
+		all[i] = p.location(at)
+	}
+	return all
+}
+
+func (p placer) workspaceEdit(edits []diag.Edit) *protocol.WorkspaceEdit {
+	changes := map[uri.URI][]protocol.TextEdit{}
+	for _, edit := range edits {
+		at := p.location(edit.Location)
+		changes[at.URI] = append(changes[at.URI], protocol.TextEdit{Range: at.Range, NewText: edit.NewText})
+	}
+	return &protocol.WorkspaceEdit{Changes: changes}
+}

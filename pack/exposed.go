@@ -15,6 +15,8 @@ type Exposed struct {
 	// Field is the field's name, or a path such as "style.color".
 	Field string
 	Label string
+	// Was holds the keys that the field had in earlier versions.
+	Was []string
 	// Declaration is the field in the object's type, and Record the record that has it.
 	Declaration *schema.Field
 	Record      *schema.Type
@@ -39,6 +41,9 @@ func (c *checker) listExposed() {
 	for entry := range c.pkg.Manifest.Get("exposed").Members() {
 		field := entry.Get("field")
 		exposed := Exposed{ObjectID: entry.Get("objectId").Text(), Field: field.Text(), Label: entry.Get("label").Text()}
+		for _, former := range formerKeys(entry) {
+			exposed.Was = append(exposed.Was, former.Text())
+		}
 		object := resolved[exposed.ObjectID]
 		variant := objectType().For(object)
 		if variant == objectType() || exposed.Field == "" || !c.findField(&exposed, field, object, variant) {
@@ -51,6 +56,33 @@ func (c *checker) listExposed() {
 		seen[exposed.Key()], c.pkg.Exposed = field, append(c.pkg.Exposed, exposed)
 	}
 	c.checkOverlaps(seen)
+	c.checkFormerKeys()
+}
+
+func formerKeys(entry value.Value) []value.Value {
+	was := entry.Get("was")
+	if was.Kind() == value.String {
+		return []value.Value{was}
+	}
+	return slices.Collect(was.Members())
+}
+
+// checkFormerKeys makes sure that a copy's old value has one place to go.
+func (c *checker) checkFormerKeys() {
+	claimed := map[string]value.Value{}
+	for entry := range c.pkg.Manifest.Get("exposed").Members() {
+		for _, former := range formerKeys(entry) {
+			switch first, repeated := claimed[former.Text()]; {
+			case former.Kind() != value.String:
+			case !strings.Contains(former.Text(), "."):
+				c.found.Add(former.Errorf(diag.BadValue, "%s is not the key of an exposed field", former.Brief()).WithHint(`write it as "objectId.field"`))
+			case repeated:
+				c.found.Add(former.Errorf(diag.DuplicateID, "two fields say that they were %s", former.Brief()).WithRelated(first.Location(), "the other is here"))
+			default:
+				claimed[former.Text()] = former
+			}
+		}
+	}
 }
 
 // findField follows the path of an exposed field through the object's type.

@@ -32,11 +32,8 @@ var manifestType = sync.OnceValue(func() *schema.Type {
 		schema.Required("objectId", schema.Ref(schema.ToEntity, "").NonEmpty()),
 		schema.Required("field", name()).Describe(`such as "visible", or a path such as "style.color"`),
 		schema.Optional("label", schema.String()).Describe("shown in the editor"),
-	)
-	asset := schema.Record("asset",
-		aliasField(),
-		schema.Required("files", schema.List(schema.String().NonEmpty()).NonEmpty().Distinct("")).
-			Describe("one image, or a Spine skeleton with its atlas and pages"),
+		schema.Optional("was", schema.Union(schema.String(), schema.List(schema.String()))).
+			Describe(`its "objectId.field" in earlier versions, so that copies keep their values`),
 	)
 	object := NewObjectType()
 	return schema.Record("component",
@@ -44,9 +41,18 @@ var manifestType = sync.OnceValue(func() *schema.Type {
 		componentName,
 		schema.Required("root", object).Describe("a container that holds the component's objects"),
 		schema.Optional("exposed", schema.List(exposed)).Describe("what each copy may change"),
-		schema.Optional("assets", schema.List(asset)),
+		schema.Optional("assets", schema.List(NewAssetType())),
 	).WithRules(func(c *schema.Validator, manifest value.Value) { checkRoot(c, manifest.Get("root"), object) })
 })
+
+// NewAssetType declares one entry of the assets of a component or a game.
+func NewAssetType() *schema.Type {
+	return schema.Record("asset",
+		aliasField(),
+		schema.Required("files", schema.List(schema.String().NonEmpty()).NonEmpty().Distinct("")).
+			Describe("one image, or a Spine skeleton with its atlas and pages"),
+	)
+}
 
 func objectType() *schema.Type { return manifestType().Field("root").Type }
 

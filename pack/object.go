@@ -98,20 +98,25 @@ func aliasOf(name string, kind AliasKind) *schema.Type {
 	return schema.Record(name, schema.Required("alias", schema.Ref(schema.ToRecord, string(kind)).NonEmpty()))
 }
 
-func textStyle() *schema.Type {
+// ColorField declares an optional colour, written as in CSS with a #.
+func ColorField(name, fallback string) *schema.Field {
 	hex := regexp.MustCompile(`^#(?:[[:xdigit:]]{3,4}|[[:xdigit:]]{6}|[[:xdigit:]]{8})$`)
-	color := schema.Optional("color", schema.String()).Defaults("#ffffff")
+	color := schema.Optional(name, schema.String()).Defaults(fallback)
 	color.Check = func(v value.Value) error {
 		if !hex.MatchString(v.Text()) {
 			return errors.New(v.Brief() + ` is not a colour such as "#ffcc00"`)
 		}
 		return nil
 	}
+	return color
+}
+
+func textStyle() *schema.Type {
 	return schema.Record("style",
 		schema.Optional("fontFamily", name()).Defaults("sans-serif"),
 		schema.Optional("fontSize", schema.Float().Above(0)).Defaults(24).Describe("in pixels"),
 		schema.Optional("fontWeight", schema.Enum("normal", "bold")).Defaults("normal"),
-		color,
+		ColorField("color", "#ffffff"),
 		schema.Optional("align", schema.Enum("left", "center", "right")).Defaults("left").Describe("of the lines"),
 	)
 }

@@ -7,4 +7,5 @@ import "embed"
 // Sources is this folder, without anything that npm installs.
 //
 //go:embed package.json package-lock.json sandbox/*.ts
+//go:embed browser/package.json browser/package-lock.json browser/render browser/player
 var Sources embed.FS

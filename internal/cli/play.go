@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,48 +23,72 @@ func (a *app) playCommand() *cobra.Command {
 	var plan script.Plan
 	var headless bool
 	var settings []string
+	var port int
 	cmd := &cobra.Command{
-		Use:   "play [FOLDER|ZIP] --headless",
-		Short: "Run a component, and print what it does as JSON",
-		Long: `Check a component package, run it without a screen, and print its events, actions, script errors and final objects as JSON.
+		Use:   "play [GAME|FOLDER|ZIP]",
+		Short: "Play a game or a component in a browser, or run a component without one",
+		Long: `Serve a game or a component package on this machine, and reload the page whenever a file is saved.
 
+With --headless, run a component without a screen, and print its events, actions, script errors and final objects as JSON.
 Frame 0 is after onCreate. An event or a click comes after its frame's update. The same seed gives the same bytes.
 It exits with 1 if the package or its script has errors.`,
-		Example: `  tenon play coin --headless --frames 60 --emit 10:coin:spin
+		Example: `  tenon play vault.game.json
+  tenon play coin --headless --frames 60 --emit 10:coin:spin
   tenon play score.zip --headless --emit '1:score:add={"points": 5}' --set caption.text=Gold
   tenon play button --headless --click 1:face`,
 		Args: arguments(0, 1),
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&headless, "headless", false, "run without a screen")
-	flags.IntVar(&plan.Frames, "frames", script.DefaultFPS, "the `number` of frames to run")
+	flags.IntVar(&port, "port", usualPort, "the `port` to serve on; 0 is any that is free")
 	flags.Int64Var(&plan.Seed, "seed", 0, "the `number` that decides ctx.random")
-	flags.Float64Var(&plan.FPS, "fps", script.DefaultFPS, "the `number` of frames in a second of game time")
-	flags.IntVar(&plan.Copies, "copies", 1, "the `number` of copies to place")
-	flags.Func("emit", "send an event, as `FRAME:EVENT[=JSON]`; can be repeated", inputFlag(&plan, readEvent))
-	flags.Func("click", "press a button of the first copy, as `FRAME:ID`; can be repeated", inputFlag(&plan, readClick))
 	flags.StringArrayVar(&settings, "set", nil, "change an exposed field, as `ID.FIELD=VALUE`; can be repeated")
+	headlessOnly := planFlags(cmd, &plan)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		name, err := a.findPlayable(append(a.names(args), ".")[0])
+		misplaced := slices.IndexFunc(headlessOnly, flags.Changed)
 		switch {
-		case !headless:
-			return usageError(cmd, errors.New("add --headless: components run only without a screen"))
-		case plan.Copies == 0 || plan.FPS == 0:
-			return usageError(cmd, errors.New("--copies and --fps must be at least 1"))
-		}
-		pkg, err := a.loadPackage(cmd, append(a.names(args), ".")[0], pack.Options{})
-		if err != nil {
+		case err != nil:
 			return err
+		case isGame(name) && (headless || len(settings) > 0):
+			return usageError(cmd, errors.New("--headless and --set are for a component, not a game"))
+		case headless:
+			return a.playHeadless(cmd, name, plan, settings)
+		case misplaced >= 0:
+			return usageError(cmd, fmt.Errorf("--%s needs --headless", headlessOnly[misplaced]))
 		}
-		defer pkg.Close()
-		if plan.Overrides, err = readSettings(pkg, settings); err != nil {
-			return usageError(cmd, err)
+		query := ""
+		if flags.Changed("seed") {
+			query = fmt.Sprintf("?seed=%d", plan.Seed)
 		}
-		return a.play(cmd, pkg, plan)
+		return (&showing{app: a, cmd: cmd, name: name, settings: settings}).serve(port, query)
 	}
 	return cmd
 }
 
-func (a *app) play(cmd *cobra.Command, pkg *pack.Package, plan script.Plan) error {
+// planFlags adds the flags that only a headless run has, and returns their names.
+func planFlags(cmd *cobra.Command, plan *script.Plan) []string {
+	flags := cmd.Flags()
+	flags.IntVar(&plan.Frames, "frames", script.DefaultFPS, "the `number` of frames to run")
+	flags.Float64Var(&plan.FPS, "fps", script.DefaultFPS, "the `number` of frames in a second of game time")
+	flags.IntVar(&plan.Copies, "copies", 1, "the `number` of copies to place")
+	flags.Func("emit", "send an event, as `FRAME:EVENT[=JSON]`; can be repeated", inputFlag(plan, readEvent))
+	flags.Func("click", "press a button of the first copy, as `FRAME:ID`; can be repeated", inputFlag(plan, readClick))
+	return []string{"frames", "fps", "copies", "emit", "click"}
+}
+
+func (a *app) playHeadless(cmd *cobra.Command, name string, plan script.Plan, settings []string) error {
+	if plan.Copies == 0 || plan.FPS == 0 {
+		return usageError(cmd, errors.New("--copies and --fps must be at least 1"))
+	}
+	pkg, err := a.loadPackage(cmd, name, pack.Options{})
+	if err != nil {
+		return err
+	}
+	defer pkg.Close()
+	if plan.Overrides, err = readSettings(pkg, settings); err != nil {
+		return usageError(cmd, err)
+	}
 	result, err := script.Play(cmd.Context(), pkg, plan)
 	if err != nil {
 		return err

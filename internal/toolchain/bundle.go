@@ -22,7 +22,7 @@ func BundleSandbox() (string, error) {
 		MinifySyntax: true,
 		Banner:       map[string]string{"js": `(function () { "use strict";`},
 		Footer:       map[string]string{"js": "return sandbox.start; })()"},
-		Plugins:      []api.Plugin{{Name: "embedded", Setup: serveEmbedded}},
+		Plugins:      []api.Plugin{embedded("")},
 	})
 	if len(result.Errors) > 0 {
 		return "", fmt.Errorf("bundle the script runtime: %s", result.Errors[0].Text)
@@ -30,13 +30,16 @@ func BundleSandbox() (string, error) {
 	return string(result.OutputFiles[0].Contents), nil
 }
 
-func serveEmbedded(build api.PluginBuild) {
+// embedded serves the sources in web/ to esbuild. They find npm's packages from the folder installed.
+func embedded(installed string) api.Plugin {
 	const namespace = "web"
-	build.OnResolve(api.OnResolveOptions{Filter: ".*"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-		return api.OnResolveResult{Path: path.Join(path.Dir(args.Importer), args.Path), Namespace: namespace}, nil
-	})
-	build.OnLoad(api.OnLoadOptions{Filter: ".*", Namespace: namespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-		text, err := web.Sources.ReadFile(args.Path)
-		return api.OnLoadResult{Contents: new(string(text)), Loader: api.LoaderTS}, err
-	})
+	return api.Plugin{Name: "embedded", Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: `\.ts$`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			return api.OnResolveResult{Path: path.Join(path.Dir(args.Importer), args.Path), Namespace: namespace}, nil
+		})
+		build.OnLoad(api.OnLoadOptions{Filter: ".*", Namespace: namespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			text, err := web.Sources.ReadFile(args.Path)
+			return api.OnLoadResult{Contents: new(string(text)), Loader: api.LoaderTS, ResolveDir: installed}, err
+		})
+	}}
 }

@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -31,11 +32,30 @@ const lockRetry = 100 * time.Millisecond
 // lockfile runs npm, and says so on progress, which may be nil. Any number of
 // processes may call it at once.
 func Install(ctx context.Context, progress io.Writer) (string, error) {
-	dir, err := installDir()
+	return toolset{".", "web", "the TypeScript compiler", "scripts are checked by", installed}.ensure(ctx, progress)
+}
+
+// InstallBrowser is Install for the packages that pages are bundled with. They
+// have a lockfile of their own, so that checking a script never waits for them.
+func InstallBrowser(ctx context.Context, progress io.Writer) (string, error) {
+	return toolset{"browser", "browser", "the player's set of libraries", "games are drawn by", hasLibraries}.ensure(ctx, progress)
+}
+
+// toolset is the packages of one lockfile.
+type toolset struct {
+	// source is its folder in web/, and prefix begins the name of its folder in the cache.
+	source, prefix string
+	// what and purpose are for messages.
+	what, purpose string
+	installed     func(dir string) bool
+}
+
+func (t toolset) ensure(ctx context.Context, progress io.Writer) (string, error) {
+	dir, err := t.dir()
 	if err != nil {
 		return "", err
 	}
-	if installed(dir) {
+	if t.installed(dir) {
 		return dir, nil
 	}
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
@@ -46,13 +66,13 @@ func Install(ctx context.Context, progress io.Writer) (string, error) {
 		return "", fmt.Errorf("lock the cache folder (set %s to use another): %w", CacheVariable, err)
 	}
 	defer lock.Close()
-	if installed(dir) {
+	if t.installed(dir) {
 		return dir, nil
 	}
-	return dir, install(ctx, dir, cmp.Or(progress, io.Discard))
+	return dir, t.install(ctx, dir, cmp.Or(progress, io.Discard))
 }
 
-func installDir() (string, error) {
+func (t toolset) dir() (string, error) {
 	cache := os.Getenv(CacheVariable)
 	if cache == "" {
 		userCache, err := os.UserCacheDir()
@@ -61,12 +81,12 @@ func installDir() (string, error) {
 		}
 		cache = filepath.Join(userCache, "tenon")
 	}
-	lockfile, err := web.Sources.ReadFile("package-lock.json")
+	lockfile, err := web.Sources.ReadFile(path.Join(t.source, "package-lock.json"))
 	if err != nil {
 		return "", err
 	}
 	hash := sha256.Sum256(lockfile)
-	return filepath.Abs(filepath.Join(cache, fmt.Sprintf("web-%s-%s-%x", runtime.GOOS, runtime.GOARCH, hash[:8])))
+	return filepath.Abs(filepath.Join(cache, fmt.Sprintf("%s-%s-%s-%x", t.prefix, runtime.GOOS, runtime.GOARCH, hash[:8])))
 }
 
 func installed(dir string) bool {
@@ -74,21 +94,25 @@ func installed(dir string) bool {
 	return err == nil
 }
 
+func hasLibraries(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "node_modules", "pixi.js", "package.json"))
+	return err == nil
+}
+
 // install works beside dir and then renames, so that an interrupted run leaves nothing that looks installed.
-func install(ctx context.Context, dir string, progress io.Writer) error {
+func (t toolset) install(ctx context.Context, dir string, progress io.Writer) error {
 	npm, err := exec.LookPath("npm")
 	if err != nil {
-		return errors.New("scripts are checked by the TypeScript compiler, and installing it takes npm, which is not on the PATH: " +
-			"install Node.js, then run `tenon setup`")
+		return fmt.Errorf("%s %s, and installing it takes npm, which is not on the PATH: install Node.js, then run `tenon setup`", t.purpose, t.what)
 	}
-	fmt.Fprintf(progress, "Installing the TypeScript compiler into %s (first use only)…\n", dir)
+	fmt.Fprintf(progress, "Installing %s into %s (first use only)…\n", t.what, dir)
 	staging := dir + ".partial"
 	defer os.RemoveAll(staging)
 	if err := errors.Join(os.RemoveAll(staging), os.RemoveAll(dir), os.Mkdir(staging, 0o755)); err != nil {
 		return err
 	}
 	for _, name := range []string{"package.json", "package-lock.json"} {
-		text, err := web.Sources.ReadFile(name)
+		text, err := web.Sources.ReadFile(path.Join(t.source, name))
 		if err = errors.Join(err, os.WriteFile(filepath.Join(staging, name), text, 0o644)); err != nil {
 			return err
 		}
@@ -96,11 +120,11 @@ func install(ctx context.Context, dir string, progress io.Writer) error {
 	command := exec.CommandContext(ctx, npm, "ci", "--ignore-scripts", "--omit=dev", "--include=optional", "--no-audit", "--no-fund")
 	command.Dir = staging
 	if output, err := command.CombinedOutput(); err != nil {
-		return fmt.Errorf("npm could not install the TypeScript compiler (%w); run `tenon setup` when it can reach its registry:\n%s",
-			cmp.Or(ctx.Err(), err), strings.TrimSpace(string(output)))
+		return fmt.Errorf("npm could not install %s (%w); run `tenon setup` when it can reach its registry:\n%s",
+			t.what, cmp.Or(ctx.Err(), err), strings.TrimSpace(string(output)))
 	}
-	if _, err := Compiler(staging); err != nil {
-		return err
+	if !t.installed(staging) {
+		return fmt.Errorf("npm did not install %s for %s/%s", t.what, runtime.GOOS, runtime.GOARCH)
 	}
 	return os.Rename(staging, dir)
 }

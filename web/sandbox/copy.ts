@@ -106,6 +106,14 @@ export class Copy {
     if (event) this.#addEvent(event, toJson("the payload", payload));
   }
 
+  /** For the game's actions, which show and hide objects from outside the script. */
+  show(id: string, visible: boolean | "toggle"): void {
+    const placed = this.objects.get(id);
+    if (!placed) return;
+    placed.state.visible = visible === "toggle" ? !placed.state.visible : visible;
+    placed.changed = true;
+  }
+
   readonly #call = (handler: Handler, payload?: unknown): void => {
     if (this.stopped) return;
     handler(payload);

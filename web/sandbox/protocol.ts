@@ -57,6 +57,7 @@ export type Command =
   | { do: "update"; dtMs: number }
   | { do: "deliver"; events: GameEvent[] }
   | { do: "click"; copy: string; object: string }
+  | { do: "show"; copy: string; object: string; visible: boolean | "toggle" }
   | { do: "destroy"; ids: string[] }
   | { do: "collect" };
 

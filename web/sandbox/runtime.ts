@@ -143,6 +143,9 @@ export class Runtime {
       case "click":
         this.#copies.get(command.copy)?.click(command.object);
         break;
+      case "show":
+        this.#copies.get(command.copy)?.show(command.object, command.visible);
+        break;
       case "destroy":
         yield* this.#destroy(command.ids);
         break;

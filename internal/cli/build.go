@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tenon/tenon/game"
+)
+
+// buildList names, in a build's folder, the files that Tenon wrote there, which are all that it will replace or remove.
+const buildList = ".tenon-build"
+
+func (a *app) buildCommand() *cobra.Command {
+	var output string
+	var options game.BuildOptions
+	cmd := &cobra.Command{
+		Use:   "build FILE -o FOLDER",
+		Short: "Write a game as a static site",
+		Long: `Check a game, and write it with its assets and the player as a static site that runs under any path.
+
+It reads only the game's folder. It replaces an earlier build, and no file of yours.`,
+		Example: "  tenon build vault.game.json -o dist",
+		Args:    arguments(1, 1),
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the `folder` to write")
+	cmd.Flags().StringVar(&options.ReportURL, "report-url", "", "the `URL` to which players post script errors")
+	cmd.Flags().BoolVar(&a.strict, "strict", false, "make warnings errors")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		name, err := a.findPlayable(a.fsys.Name(args[0]))
+		if err != nil {
+			return err
+		} else if output == "" {
+			return usageError(cmd, errors.New("name a folder for the site with -o"))
+		}
+		folder := game.NewFolder(a.fsys, path.Dir(name))
+		defer folder.Close()
+		g, _, err := a.openGame(cmd.Context(), name, folder, true)
+		if err != nil {
+			return err
+		}
+		player, err := game.NewPlayer(cmd.Context(), a.stderr)
+		if err != nil {
+			return err
+		}
+		build, err := player.Build(cmd.Context(), g, options)
+		if err == nil {
+			err = writeBuild(build, output)
+		}
+		if err == nil {
+			a.say("built %s into %s", g.Root().Get("name").Text(), output)
+		}
+		return err
+	}
+	return cmd
+}
+
+func writeBuild(build *game.Build, dir string) error {
+	listed, _ := os.ReadFile(filepath.Join(dir, buildList)) // Without a list, no file there is Tenon's.
+	earlier := strings.Fields(string(listed))
+	var names []string
+	for _, file := range build.Files {
+		if _, err := os.Lstat(filepath.Join(dir, file.Path)); err == nil && !slices.Contains(earlier, file.Path) {
+			return fmt.Errorf("%s is not from an earlier build, so nothing was written; move it, or name another folder", path.Join(dir, file.Path))
+		}
+		names = append(names, file.Path)
+	}
+	// Listing both builds first lets the next one clear up after an interrupted one.
+	if err := writeList(dir, slices.Concat(earlier, names)); err != nil {
+		return err
+	}
+	for _, file := range build.Files {
+		if err := replaceFile(filepath.Join(dir, file.Path), file.CopyTo); err != nil {
+			return err
+		}
+	}
+	stale := slices.DeleteFunc(earlier, func(name string) bool { return slices.Contains(names, name) })
+	if err := removeStale(dir, stale); err != nil {
+		return err
+	}
+	return writeList(dir, names)
+}
+
+func writeList(dir string, names []string) error {
+	return replaceFile(filepath.Join(dir, buildList), func(w io.Writer) error {
+		_, err := fmt.Fprintln(w, strings.Join(names, "\n"))
+		return err
+	})
+}
+
+func removeStale(dir string, names []string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, name := range names {
+		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		_ = root.Remove(path.Dir(name)) // It goes only if that was its last file.
+	}
+	return nil
+}

@@ -1,0 +1,163 @@
+package toolchain
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/tenon/tenon/web"
+)
+
+const (
+	// ScriptsPart is the part of the player that runs scripts.
+	ScriptsPart = "worker"
+	mainPart    = "main"
+	engineFile  = "node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm"
+	outputDir   = "out"
+)
+
+// SpinePart is the part of the player that draws the exports of a series of Spine, such as "4.2".
+func SpinePart(series string) string { return "spine-" + series }
+
+// Player is the bundled player, in parts, so that a game carries only those that it uses.
+type Player struct {
+	// Folder holds its files in a build. It is named after their content, so that browsers may keep them.
+	Folder string
+	files  map[string]*output
+}
+
+// output is one file, with the files that it loads and the npm packages that it was made from.
+type output struct {
+	content  []byte
+	loads    []string
+	licences map[string][]byte
+}
+
+// BundlePlayer bundles web/browser/player, having installed its libraries if need be.
+func BundlePlayer(ctx context.Context, progress io.Writer) (*Player, error) {
+	dir, err := InstallBrowser(ctx, progress)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	sandbox, err := BundleSandbox()
+	if err != nil {
+		return nil, err
+	}
+	result := api.Build(api.BuildOptions{
+		EntryPoints: []string{"browser/player/main.ts", "browser/player/worker.ts", "browser/render/spine-4.2.ts", "browser/render/spine-4.3.ts"},
+		EntryNames:  "[name]", ChunkNames: "[hash]", AbsWorkingDir: dir, Outdir: outputDir,
+		Bundle: true, Splitting: true, Metafile: true, Format: api.FormatESModule, Target: api.ES2022,
+		MinifySyntax: true, MinifyWhitespace: true, MinifyIdentifiers: true, LegalComments: api.LegalCommentsNone,
+		Define:  map[string]string{"SANDBOX_SOURCE": strconv.QuoteToASCII(sandbox)},
+		Plugins: []api.Plugin{embedded(dir)},
+	})
+	if len(result.Errors) > 0 {
+		return nil, fmt.Errorf("bundle the player: %s; if %s is damaged, delete it", result.Errors[0].Text, dir)
+	}
+	p := &Player{files: map[string]*output{}}
+	for _, file := range result.OutputFiles {
+		p.files[filepath.Base(file.Path)] = &output{content: file.Contents, licences: map[string][]byte{}}
+	}
+	if err := errors.Join(p.link(dir, result.Metafile), p.addPlainFiles(dir)); err != nil {
+		return nil, err
+	}
+	digest := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		digest.Write(p.files[name].content)
+	}
+	p.Folder = fmt.Sprintf("player-%.4x", digest.Sum(nil))
+	return p, nil
+}
+
+// link reads from esbuild's description of its work what each file loads and is made of.
+func (p *Player) link(dir, metafile string) error {
+	var meta struct {
+		Outputs map[string]struct {
+			Imports []struct{ Path string }
+			Inputs  map[string]struct{}
+		}
+	}
+	if err := json.Unmarshal([]byte(metafile), &meta); err != nil {
+		return err
+	}
+	packageOf := regexp.MustCompile(`^.*node_modules/((?:@[^/]+/)?[^/]+)`)
+	for name, described := range meta.Outputs {
+		file := p.files[path.Base(name)]
+		for _, imported := range described.Imports {
+			file.loads = append(file.loads, path.Base(imported.Path))
+		}
+		for input := range described.Inputs {
+			if match := packageOf.FindStringSubmatch(input); match != nil && file.licences[match[1]] == nil {
+				file.licences[match[1]] = licenceIn(filepath.Join(dir, match[0]))
+			}
+		}
+	}
+	return nil
+}
+
+// licenceIn returns nil for a package that has no such file.
+func licenceIn(dir string) []byte {
+	for _, name := range []string{"LICENSE", "LICENSE.md"} {
+		if text, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
+			return text
+		}
+	}
+	return nil
+}
+
+func (p *Player) addPlainFiles(dir string) error {
+	add := func(part, name string, content []byte) {
+		p.files[name] = &output{content: content}
+		p.files[part+".js"].loads = append(p.files[part+".js"].loads, name)
+	}
+	engine, err := os.ReadFile(filepath.Join(dir, engineFile))
+	add(ScriptsPart, "quickjs.wasm", engine)
+	for _, name := range []string{"page.css", "icon.svg"} {
+		content, readErr := web.Sources.ReadFile("browser/player/" + name)
+		add(mainPart, name, content)
+		err = errors.Join(err, readErr)
+	}
+	return err
+}
+
+// Files returns, by path, the player with some of its parts, and the licences of all that is in them.
+// A part that does not exist adds nothing.
+func (p *Player) Files(parts ...string) map[string][]byte {
+	files, licences := map[string][]byte{}, map[string][]byte{}
+	var add func(name string)
+	add = func(name string) {
+		if file := p.files[name]; file != nil && files[path.Join(p.Folder, name)] == nil {
+			files[path.Join(p.Folder, name)] = append([]byte{}, file.content...)
+			maps.Copy(licences, file.licences)
+			for _, loaded := range file.loads {
+				add(loaded)
+			}
+		}
+	}
+	for _, part := range append(parts, mainPart) {
+		add(part + ".js")
+	}
+	var notices []byte
+	for _, name := range slices.Sorted(maps.Keys(licences)) {
+		if licences[name] != nil {
+			notices = fmt.Appendf(notices, "== %s ==\n\n%s\n\n", name, licences[name])
+		}
+	}
+	files["licenses.txt"] = notices
+	return files
+}

@@ -176,8 +176,8 @@ func TestRealSpineExportsAnimate(t *testing.T) {
 		"animation": {"coin/coin-pro.json", "coin/coin-pma.atlas", "coin/coin-pma.png"},
 	} {
 		files := []pack.File{manifest(`{"name": "Real", "assets": [{"alias": "a", "files": [%q, %q, %q]}], "root": {"type": "container", "id": "r", "children": [
-			{"type": "spine", "id": "s", "skeleton": {"alias": "aSkeleton"}, "atlas": {"alias": "aAtlas"}, "animation": %q,
-			 "transform": {"position": {"y": 120}, "scale": {"x": 0.5, "y": 0.5}}}]}}`, path.Base(names[0]), path.Base(names[1]), path.Base(names[2]), animation)}
+			{"type": "spine", "id": "s", "skeleton": {"alias": "aSkeleton"}, "atlas": {"alias": "aAtlas"}, "animation": %q, "skin": %q,
+			 "transform": {"position": {"y": 120}, "scale": {"x": 0.5, "y": 0.5}}}]}}`, path.Base(names[0]), path.Base(names[1]), path.Base(names[2]), animation, map[string]string{"walk": "goblin"}[animation])}
 		for _, name := range names {
 			files = append(files, fileAt(t, filepath.Join(dir, name)))
 		}

@@ -93,7 +93,11 @@ func (f *Folder) load(ctx context.Context, name string, number int) (Release, er
 	if i := slices.IndexFunc(found, func(d diag.Diagnostic) bool { return d.Severity == diag.Error }); i >= 0 {
 		return Release{}, &Unavailable{Reason: fmt.Sprintf("%s cannot be used: %s", name, found[i].Message), Hint: damagedHint}
 	}
-	return NewRelease(pkg, number)
+	release, err := NewRelease(pkg, number)
+	if err != nil {
+		err = &Unavailable{Reason: fmt.Sprintf("%s cannot be read: %v", name, err), Hint: damagedHint}
+	}
+	return release, err
 }
 
 // File returns a file of an asset. Letter case counts on every system, as it will on a web server.

@@ -93,7 +93,7 @@ func (a *app) gamePlaceCommand() *cobra.Command {
 		}
 		used, _ := change.Game.ReleaseOf(change.IDs[0])
 		if f.conclude("placed", "place", "%s, a copy of %s", change.IDs[0], used.Pin); used.Hash != place.Release.Hash {
-			fmt.Fprintln(a.stderr, "that is the version which the game has; `tenon game update` moves its copies to the files that you named")
+			f.remark("that is the version which the game has; `tenon game update` moves its copies to the files that you named")
 		}
 		return nil
 	})

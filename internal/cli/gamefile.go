@@ -16,6 +16,7 @@ import (
 	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/disk"
 	"github.com/tenon/tenon/internal/fspath"
+	"github.com/tenon/tenon/internal/report"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/pack"
 )
@@ -106,11 +107,7 @@ func (f *gameFile) release(component string, number int) (_ game.Release, err er
 	ctx, name := f.cmd.Context(), f.fsys.Name(component)
 	isFile := fspath.Exists(f.fsys, name) && !fspath.IsDir(f.fsys, name)
 	if !isFile && !fspath.Exists(f.fsys, path.Join(name, pack.ManifestName)) && !strings.HasPrefix(component, ".") && path.Ext(name) != ".zip" {
-		release, err := f.Release(ctx, component, number)
-		if f.library != nil && (number == 0 || errors.Is(err, fs.ErrNotExist)) {
-			return f.library.Release(ctx, component, number)
-		}
-		return release, err
+		return f.releaseByName(ctx, component, number)
 	}
 	if number != 0 {
 		return game.Release{}, usageError(f.cmd, errors.New("with a version, give the component's name and not its files"))
@@ -119,6 +116,27 @@ func (f *gameFile) release(component string, number int) (_ game.Release, err er
 		return game.Release{}, err
 	}
 	return f.Number(ctx, f.loaded)
+}
+
+// releaseByName asks the library first, since the folder may have given the same number to files that were never published.
+func (f *gameFile) releaseByName(ctx context.Context, component string, number int) (game.Release, error) {
+	for _, pin := range f.game.Pins() {
+		if pin.Name == component && pin.Version == number {
+			pkg, err := f.Package(ctx, pin)
+			return game.Release{Pin: pin, Package: pkg}, err
+		}
+	}
+	if f.library == nil {
+		return f.Release(ctx, component, number)
+	}
+	release, err := f.library.Release(ctx, component, number)
+	if err != nil && number != 0 {
+		if kept, keptErr := f.Release(ctx, component, number); keptErr == nil {
+			f.remark("%v; using %s", err, f.ZipOf(kept.Pin))
+			return kept, nil
+		}
+	}
+	return release, err
 }
 
 func (f *gameFile) keep(release game.Release) error {
@@ -172,8 +190,13 @@ func (f *gameFile) save(change *game.Change) error {
 // conclude says what was done or, in a dry run, beside the diff what would be.
 func (f *gameFile) conclude(done, planned, format string, args ...any) {
 	if f.dryRun {
-		(&app{stdout: f.stderr}).say("would "+planned+" "+format, args...)
+		f.remark("would "+planned+" "+format, args...)
 	} else {
 		f.say(done+" "+format, args...)
 	}
+}
+
+// remark is say for what is beside the command's output.
+func (f *gameFile) remark(format string, args ...any) {
+	fmt.Fprintln(f.stderr, report.Printable(fmt.Sprintf(format, args...)))
 }

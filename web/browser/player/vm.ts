@@ -7,7 +7,7 @@ import {
   type QuickJSContext,
   type QuickJSHandle,
 } from "quickjs-emscripten-core";
-import type { Position } from "../../sandbox/protocol.ts";
+import type { Position, Reply } from "../../sandbox/protocol.ts";
 import * as budget from "./budget.ts";
 
 /** The bundle of web/sandbox, which the bundler puts here. */
@@ -17,7 +17,7 @@ const pageSize = 1 << 16;
 /** What the engine starts with: its own data, its stack, and room for the runtime. */
 const initialMemory = 16 << 20;
 /** Of the engine's stack. The browser's own must not run out first, since that breaks the engine. */
-const maxStack = 192 << 10;
+const maxStack = 96 << 10;
 
 /** The engine refuses a script, as it does one with a malformed regular expression. */
 export class LoadError extends Error {
@@ -85,12 +85,20 @@ export class Vm {
       this.#overruns++;
       result = this.#enter("resume", result.error);
     }
-    if (this.#heap.exhausted) {
-      this.#heap.exhausted = false;
-      this.#heap.limit *= 2;
-      result = this.#enter("halt", result.error ?? result.value);
-    }
+    if (this.#heap.exhausted) return this.#halt(result.error ?? result.value);
     return result.unwrap().consume((reply) => this.#context.getString(reply));
+  }
+
+  /** The engine cannot be made to stop at once, so the runtime may already have taken the lack of memory for an exception. */
+  #halt(thrown: QuickJSHandle): string {
+    this.#heap.exhausted = false;
+    this.#heap.limit *= 2;
+    const reply: Reply = JSON.parse(this.#context.getString(this.#enter("halt", thrown).unwrap()));
+    const faults = reply.faults ?? [];
+    const first = faults.findIndex(({ message }) => /out of memory$|^threw null$/.test(message));
+    faults.length = first + 1;
+    Object.assign(faults[first] ?? {}, { kind: "out-of-memory" });
+    return JSON.stringify(reply);
   }
 
   #enter(method: string, argument: QuickJSHandle) {

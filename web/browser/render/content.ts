@@ -64,7 +64,7 @@ function write(label: Text, state: GameObject, previous: GameObject | undefined)
 }
 
 function text(): Content {
-  const view = new Text();
+  const view = new Text({ roundPixels: true });
   return {
     view,
     show(state, previous) {
@@ -77,7 +77,7 @@ function text(): Content {
 }
 
 function button(shelf: Shelf): Content {
-  const [picture, plate, label] = [new Sprite(), new Graphics(), new Text({ anchor: 0.5 })];
+  const [picture, plate, label] = [new Sprite(), new Graphics(), new Text({ anchor: 0.5, roundPixels: true })];
   const view = new Container({ children: [picture, plate, label], cursor: "pointer" });
   const pressed = (down: boolean) => () => {
     view.tint = down ? 0xcccccc : 0xffffff;

@@ -161,8 +161,8 @@ func TestThePolicyStopsCodeFromTextAndRequestsOutsideTheBuild(t *testing.T) {
 	page := chromium.Start(t, 960, 540)
 	(&browser{Page: page, t: t}).play(showcase(t, example(t, "button")), "?paused")
 	page.Eval(`(window.blocked = [], addEventListener("securitypolicyviolation", (e) => blocked.push(e.effectiveDirective)))`)
-	page.Eval(`(setTimeout("window.ran = true"), new Image().src = "/outside.png", 0)`)
-	page.Await(`blocked.includes("script-src") && blocked.includes("img-src")`)
+	page.Eval(`(setTimeout("window.ran = true"), fetch("/outside").catch(() => {}))`)
+	page.Await(`blocked.includes("script-src") && blocked.includes("connect-src")`)
 	equal(t, page.Eval("window.ran"), "null")
 	equal(t, slices.ContainsFunc(page.Complaints(), func(text string) bool { return strings.Contains(text, "Content Security Policy") }), true)
 }
@@ -190,16 +190,29 @@ func TestRealSpineExportsAnimate(t *testing.T) {
 	}
 }
 
-func TestBothSpineRuntimesDrawInOneGame(t *testing.T) {
-	b := newBrowser(t)
-	old, files := example(t, "coin"), []pack.File{}
-	for _, file := range old.Package.Files {
+func TestAnExportWithoutARuntimeLeavesTheRestOfTheGamePlaying(t *testing.T) {
+	page := chromium.Start(t, 960, 540)
+	(&browser{Page: page, t: t}).play(showcase(t, coinFor(t, "3.8.99")), "")
+	page.Await(`tenon.frame > 2 && tenon.object("halo", "coin").alpha < 1`)
+	equal(t, strings.Contains(strings.Join(page.Complaints(), ""), "no runtime for Spine 3.8"), true)
+}
+
+// coinFor returns the example coin, as New Coin, with another version of Spine in its export.
+func coinFor(t *testing.T, version string) game.Release {
+	t.Helper()
+	var files []pack.File
+	for _, file := range example(t, "coin").Package.Files {
 		var content strings.Builder
 		must(t, file.CopyTo(&content))
-		files = append(files, pack.FileOf(file.Name(), []byte(strings.NewReplacer("4.2.43", "4.3.10", "Gold Coin", "New Coin").Replace(content.String()))))
+		files = append(files, pack.FileOf(file.Name(), []byte(strings.NewReplacer("4.2.43", version, "Gold Coin", "New Coin").Replace(content.String()))))
 	}
+	return releaseOf(t, 1, files...)
+}
+
+func TestBothSpineRuntimesDrawInOneGame(t *testing.T) {
+	b := newBrowser(t)
 	p := blank(t)
-	p.do(game.Place{Release: old, X: 200, Y: 200}, game.Place{Release: releaseOf(t, 1, files...), X: 600, Y: 200},
+	p.do(game.Place{Release: example(t, "coin"), X: 200, Y: 200}, game.Place{Release: coinFor(t, "4.3.10"), X: 600, Y: 200},
 		override("goldCoin", "halo.visible", "false"), override("newCoin", "halo.visible", "false"))
 	b.play(p.Game, "?paused")
 	for _, step := range []string{"tenon.step()", `tenon.emit("coin:spin").then(() => tenon.step(5))`} {
@@ -267,15 +280,14 @@ func TestAScriptThatFailsStopsAloneAndIsReported(t *testing.T) {
 	}
 	b.play(p.Game, "")
 	for kind := range failures {
-		before := b.Eval(`Number(tenon.object("label", "counter").text)`)
-		b.Eval(fmt.Sprintf("tenon.emit(%q)", kind))
-		b.Await(`Number(tenon.object("label", "counter").text) > 2 + ` + before)
-		failed := fmt.Sprintf("tenon.trace.errors.some((error) => error.component === %q)", kind)
-		if kind == "hang" {
-			equal(t, b.Eval(failed), "false") // The counter went on while it hung.
+		var frame int
+		b.Decode(fmt.Sprintf("tenon.emit(%q).then(() => tenon.frame)", kind), &frame)
+		b.Await(fmt.Sprintf("tenon.trace.errors.some((error) => error.component === %q)", kind))
+		report := <-b.reports
+		if kind == "hang" && report.Frame == frame {
+			t.Error("no frame passed while a script hung")
 		}
-		b.Await(failed)
-		if report := <-b.reports; report.Component != kind || report.Kind != kind || report.Version != 1 || (report.Line != 3 && kind != "hang") {
+		if report.Component != kind || report.Kind != kind || report.Version != 1 || (report.Line != 3 && kind != "hang") {
 			t.Errorf("%s is reported as %+v", kind, report)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"io/fs"
 	"maps"
 	"net/url"
 	"path"
@@ -68,7 +69,7 @@ type Build struct {
 // Policy says what a build's pages and workers may do. It can be stored as JSON.
 type Policy struct {
 	Scripts bool `json:"scripts"`
-	// Report is the source that errors are posted to, or "".
+	// Report is the source that errors are posted to, or "" if the build's own is enough.
 	Report string `json:"report,omitempty"`
 }
 
@@ -115,6 +116,8 @@ func reportSource(address string) (string, error) {
 	switch parsed, err := url.Parse(address); {
 	case address == "":
 		return "", nil
+	case err == nil && parsed.Scheme == "" && parsed.Host == "" && fs.ValidPath(parsed.Path):
+		return "", nil // It is within the build's own path.
 	case err == nil && parsed.Scheme == "" && parsed.Host == "":
 		return "'self'", nil
 	case err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Host == "" || parsed.User != nil || strings.ContainsAny(parsed.Host, `;,'"*`):

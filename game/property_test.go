@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"testing"
 
@@ -81,4 +82,23 @@ func TestAnyOperationsKeepAGameValidAndUndoingThemRestoresIt(t *testing.T) {
 		}
 	})
 	equal(t, len(applied), 9)
+}
+
+func TestAGameWithAnyOneValueWrongIsReportedOrElseBuilds(t *testing.T) {
+	text, written := vault(t).Text(), vault(t).Root().Doc()
+	folder := game.NewFolder(os.DirFS("../examples/vault"), ".")
+	defer folder.Close()
+	property.Check(t, func(r *rapid.T) {
+		span := written.Value(rapid.IntRange(0, written.Len()-1).Draw(r, "value")).Span()
+		wrong := rapid.SampledFrom([]string{"null", "[]", "{}", "[{}]", "[null]", `""`, `"."`, `"vault"`, `"component"`, "-1", "1.0", "1e99", "true"}).Draw(r, "wrong")
+		g, found, err := game.Open(t.Context(), "v.game.json", slices.Concat(text[:span.Start], []byte(wrong), text[span.End:]), folder)
+		if err != nil || (g == nil) != found.HasErrors() {
+			r.Fatal(err, found)
+		}
+		if g != nil {
+			if _, err := g.Data(t.Context()); err != nil {
+				r.Fatal(err)
+			}
+		}
+	})
 }

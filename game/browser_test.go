@@ -263,6 +263,15 @@ func TestACopyFollowsASpineSlot(t *testing.T) {
 	b.Await(`tenon.trace.events.some((event) => event.name === "coin:spin")`)
 }
 
+func TestAButtonInAHiddenCopyDoesNothing(t *testing.T) {
+	b := newBrowser(t)
+	p, place := blank(t), game.Place{Release: example(t, "button")}
+	p.do(place, place, set("button", "visible", "false"))
+	b.play(p.Game, "?paused")
+	b.Eval(`Promise.all([tenon.click("face", "button"), tenon.click("face", "button_2")])`)
+	equal(t, b.Eval("tenon.trace.events.map((event) => event.copy)"), `["button_2"]`)
+}
+
 func TestAScriptThatFailsStopsAloneAndIsReported(t *testing.T) {
 	b := newBrowser(t)
 	p := blank(t)

@@ -81,9 +81,11 @@ export class Player {
     return this.#give(async () => this.#world.emit(name, payload));
   }
 
-  /** Presses a button of a copy or, without one, of the scene. */
+  /** Presses a button of a copy or, without one, of the scene. One that is not shown does nothing. */
   click(id: string, copy = gameOwner): Promise<void> {
-    return this.#give(() => this.#world.tell({ do: "click", copy, object: id }));
+    return this.#give(async () => {
+      if (this.#view?.shows(copy, id)) await this.#world.tell({ do: "click", copy, object: id });
+    });
   }
 
   /** Runs onDestroy for every copy. The objects stay as it leaves them. */

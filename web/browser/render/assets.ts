@@ -84,5 +84,8 @@ export class Assets {
 async function decode(url: URL, premultiplied: boolean): Promise<ImageSource> {
   const file = await (await download(url)).blob();
   const resource = await createImageBitmap(file, { premultiplyAlpha: premultiplied ? "none" : "premultiply" });
-  return new ImageSource({ resource, alphaMode: "premultiplied-alpha" });
+  return new ImageSource({
+    resource,
+    alphaMode: premultiplied ? "premultiplied-alpha" : "premultiply-alpha-on-upload",
+  });
 }

@@ -76,6 +76,13 @@ export class SceneView {
     return this.#nodes.get(owner)?.get(id);
   }
 
+  /** Whether an object is visible, along with all that hold it. */
+  shows(owner: string, id: string): boolean {
+    let view: Container | null | undefined = this.node(owner, id)?.view;
+    while (view?.visible && view !== this.view) view = view.parent;
+    return view === this.view && view.visible;
+  }
+
   /** Moves Spine animations on. */
   advance(dtMs: number): void {
     for (const rig of this.#rigs) rig.advance(dtMs / 1000);

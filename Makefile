@@ -8,9 +8,10 @@ build:
 
 test:
 	$(if $(TENON_CONFORMANCE_DIR),,@echo "TENON_CONFORMANCE_DIR is not set: skipping the conformance tests.")
+	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null || echo "chromium is not on the PATH: skipping the browser tests."
 	go test ./...
 
-lint: $(GOLANGCI_LINT) web/node_modules
+lint: $(GOLANGCI_LINT) web/node_modules web/browser/node_modules
 	$(GOLANGCI_LINT) run
 	cd bench && $(GOLANGCI_LINT) run
 	go mod tidy -diff
@@ -22,6 +23,6 @@ bench:
 $(GOLANGCI_LINT):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
 
-web/node_modules: web/package-lock.json
-	cd web && npm ci --ignore-scripts
+%/node_modules: %/package-lock.json
+	cd $* && npm ci --ignore-scripts
 	touch $@

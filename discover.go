@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/config"
 	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/syntax"
@@ -31,6 +32,7 @@ const (
 	kindLua
 	// kindPackage is a component.json or a zip.
 	kindPackage
+	kindGame
 )
 
 const manifestName = "component.json"
@@ -191,6 +193,8 @@ func (f *finder) file(name, fromRoot string, named bool) (listed bool) {
 	case strings.HasSuffix(base, vfx.Suffix):
 		f.dataFor(fromRoot, ext)
 		c.kind = kindVFX
+	case strings.HasSuffix(base, game.Suffix) && f.dataFor(fromRoot, ext) == nil:
+		c.kind = kindGame
 	case (base == manifestName && f.dataFor(fromRoot, ext) == nil) || (named && ext == ".zip"):
 		c.kind = kindPackage
 	case ext == ".lua":

@@ -154,6 +154,9 @@ func (r *run) checkFile(ctx context.Context, reader *syntax.Reader, file content
 	case kindPackage:
 		found, err := r.checkPackage(ctx, file.name)
 		return result{found: found, err: err}
+	case kindGame:
+		found, err := r.checkGame(ctx, file.name)
+		return result{found: found, err: err}
 	default:
 		return result{}
 	}

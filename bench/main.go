@@ -29,6 +29,7 @@ func workloads() []workload {
 		{"data", items},
 		{"lua", definitions},
 		{"packages", packages},
+		{"games", games},
 	}
 }
 

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"io"
 	"time"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // WriteZip writes the package's Files as a zip. The same content gives the same
@@ -24,24 +21,14 @@ func (p *Package) WriteZip(w io.Writer) error {
 }
 
 func writeEntry(archive *zip.Writer, file File) error {
-	opened, err := file.Open()
+	header := &zip.FileHeader{Name: file.Name(), Method: zip.Deflate, Modified: time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)}
+	header.SetMode(0o644)
+	if roleOf(file.Name()) == imageFile {
+		header.Method = zip.Store
+	}
+	entry, err := archive.CreateHeader(header)
 	if err != nil {
 		return err
 	}
-	defer opened.Close()
-	header := &zip.FileHeader{Name: file.Name(), Method: zip.Deflate, Modified: time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)}
-	header.SetMode(0o644)
-	var content io.Reader = opened
-	switch roleOf(file.Name()) {
-	case imageFile:
-		header.Method = zip.Store
-	case binarySkeletonFile:
-	default:
-		content = transform.NewReader(opened, unicode.BOMOverride(transform.Nop))
-	}
-	entry, err := archive.CreateHeader(header)
-	if err == nil {
-		_, err = io.Copy(entry, content)
-	}
-	return err
+	return file.CopyTo(entry)
 }

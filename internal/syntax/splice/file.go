@@ -2,6 +2,7 @@ package splice
 
 import (
 	"bytes"
+	"slices"
 	"sync"
 
 	"github.com/tenon/tenon/value"
@@ -14,6 +15,8 @@ type file struct {
 	toml    bool
 	newline string
 	surveys map[value.Value]*survey
+	// lineStarts is filled on first use.
+	lineStarts []int
 }
 
 // survey holds the facts about a table or list that each take a walk through it.
@@ -36,7 +39,17 @@ func (f *file) survey(v value.Value) *survey {
 	return f.surveys[v]
 }
 
-func (f *file) lineStart(offset int) int { return bytes.LastIndexByte(f.text[:offset], '\n') + 1 }
+// lineStart does not search back, which in a file that is one line would cost the file's length for each change.
+func (f *file) lineStart(offset int) int {
+	if f.lineStarts == nil {
+		at := 0
+		for line := range bytes.SplitAfterSeq(f.text, []byte("\n")) {
+			f.lineStarts, at = append(f.lineStarts, at), at+len(line)
+		}
+	}
+	after, _ := slices.BinarySearch(f.lineStarts, offset+1)
+	return f.lineStarts[after-1]
+}
 
 // nextLine returns the start of the line after the one that holds offset.
 func (f *file) nextLine(offset int) int {

@@ -75,8 +75,8 @@ func (p *Project) newFinder() *finder {
 var ErrNothingToCheck = errors.New("nothing to check")
 
 func nothingIn(dir string) error {
-	return fmt.Errorf("%w in %s: it has no schemas, *%s, *%s, *%s or %s, and no file that %s names",
-		ErrNothingToCheck, dir, scene.Suffix, scene.PrefabSuffix, vfx.Suffix, manifestName, config.TenonFile)
+	return fmt.Errorf("%w in %s: it has no schemas, *%s, *%s, *%s, *%s or %s, and no file that %s names",
+		ErrNothingToCheck, dir, scene.Suffix, scene.PrefabSuffix, vfx.Suffix, game.Suffix, manifestName, config.TenonFile)
 }
 
 // add lists what a path names or holds.
@@ -99,8 +99,8 @@ func (f *finder) add(name string) error {
 	case info.IsDir():
 		return nothingIn(name)
 	default:
-		return fmt.Errorf("%w in %s: give it a name that ends in %s, %s or %s, or list it under [[data]] in %s",
-			ErrNothingToCheck, name, scene.Suffix, scene.PrefabSuffix, vfx.Suffix, config.TenonFile)
+		return fmt.Errorf("%w in %s: give it a name that ends in %s, %s, %s or %s, or list it under [[data]] in %s",
+			ErrNothingToCheck, name, scene.Suffix, scene.PrefabSuffix, vfx.Suffix, game.Suffix, config.TenonFile)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/config"
 	"github.com/tenon/tenon/internal/data"
 	"github.com/tenon/tenon/internal/syntax"
@@ -85,6 +86,8 @@ func (f *finder) document(file content) *Document {
 		d.Format, d.IDs[d.Root.Get("id")] = vfx.Format(), vfxSpec
 	case file.kind == kindPackage:
 		d.Format = pack.ManifestType()
+	case file.kind == kindGame:
+		d.Format = game.Type()
 	case file.kind == kindData:
 		d.describeData(file.data)
 	case path.Base(file.name) == config.TenonFile:

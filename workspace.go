@@ -124,7 +124,7 @@ func (w *Workspace) Check(ctx context.Context) (report *Report, err error) {
 func (f *finder) forget(name string) (known bool) {
 	file, _ := f.find(name)
 	switch lower := strings.ToLower(name); {
-	case file.kind == kindScene:
+	case file.kind == kindScene || file.kind == kindGame:
 		delete(f.cache.results, name)
 		return true
 	case strings.HasSuffix(lower, scene.PrefabSuffix):
@@ -145,7 +145,8 @@ func (f *finder) forget(name string) (known bool) {
 	f.forgetAll(func(other content) bool {
 		inside := other.kind == kindPackage && (other.name == name || fspath.Within(f.fsys, path.Dir(other.name), name))
 		known = known || (inside && !config.IsSettings(name))
-		return inside
+		// A game may use any file as an asset.
+		return inside || other.kind == kindGame
 	})
 	return known
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/config"
 	"github.com/tenon/tenon/internal/data"
 	"github.com/tenon/tenon/pack"
@@ -28,6 +29,7 @@ func Formats() []Format {
 		{"schemas", "schemas", scene.SchemaFormat()},
 		{config.VFXSpec, config.VFXSpec, vfx.Format()},
 		{"component.json", "component", pack.ManifestType()},
+		{"game", "game", game.Type()},
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/tenon/tenon"
 	"github.com/tenon/tenon/diag"
@@ -83,6 +82,7 @@ func (a *app) rootCommand() *cobra.Command {
 	)
 	root.AddCommand(a.genCommand(), a.lspCommand())
 	root.AddCommand(a.packageCommands()...)
+	root.AddCommand(a.libraryCommands()...)
 	return root
 }
 
@@ -119,7 +119,7 @@ func (a *app) say(format string, args ...any) {
 
 func wantsColor(w io.Writer) bool {
 	file, ok := w.(*os.File)
-	return ok && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd())) && enableEscapes(file)
+	return ok && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && isTerminal(file) && enableEscapes(file)
 }
 
 func usageError(cmd *cobra.Command, err error) error {

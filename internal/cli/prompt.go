@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/tenon/tenon/internal/report"
+)
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// ask reads one line of standard input. It shows the question only at a terminal.
+func (a *app) ask(question string) (string, error) {
+	if isTerminal(os.Stdin) {
+		fmt.Fprint(a.stderr, report.Printable(question), " ")
+	}
+	line, err := bufio.NewReader(os.Stdin).ReadString('\n')
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	// PowerShell begins what it pipes with a byte-order mark.
+	return strings.TrimPrefix(strings.TrimRight(line, "\r\n"), "\ufeff"), err
+}
+
+// askSecret is ask, without showing what is typed.
+func (a *app) askSecret(question string) (string, error) {
+	if !isTerminal(os.Stdin) {
+		return a.ask(question)
+	}
+	fmt.Fprint(a.stderr, question, " ")
+	secret, err := term.ReadPassword(int(os.Stdin.Fd()))
+	fmt.Fprintln(a.stderr)
+	return string(secret), err
+}
+
+// confirm fails unless the user agrees to a statement.
+func (a *app) confirm(statement string) error {
+	if !isTerminal(os.Stdin) {
+		return fmt.Errorf("pass --yes to confirm: %s", statement)
+	}
+	answer, err := a.ask(statement + ". Confirm? [y/N]")
+	if answer = strings.ToLower(strings.TrimSpace(answer)); err == nil && answer != "y" && answer != "yes" {
+		return errors.New("not confirmed, so nothing was done")
+	}
+	return err
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tenon/tenon/internal/library"
+	"github.com/tenon/tenon/pack"
+)
+
+const (
+	rightsStatement  = "I have the right to use these files in my games"
+	progressInterval = 100 * time.Millisecond
+)
+
+func (a *app) publishCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "publish [FOLDER|ZIP]",
+		Short: "Upload a component package to your library",
+		Long:  "Check a component package, and upload it. A name that the library has already becomes that component's next version.",
+		Example: `  tenon publish coin
+  tenon publish coin.zip --yes`,
+		Args: arguments(0, 1),
+	}
+	yes := cmd.Flags().BoolP("yes", "y", false, "confirm: "+rightsStatement)
+	cmd.Flags().BoolVar(&a.strict, "strict", false, "make warnings errors")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		api, err := connect()
+		if err != nil {
+			return err
+		}
+		pkg, err := a.loadPackage(cmd, append(a.names(args), ".")[0], pack.Options{})
+		if err != nil {
+			return err
+		}
+		defer pkg.Close()
+		if !*yes {
+			if err := a.confirm(rightsStatement); err != nil {
+				return err
+			}
+		}
+		meter := &meter{out: a.stderr, live: isTerminal(a.stderr)}
+		result, err := api.Publish(interruptible(cmd), pkg, meter.show)
+		meter.end()
+		if err == nil {
+			a.say("published %s v%d", result.Name, result.Version)
+		}
+		return blameContent(err)
+	}
+	return cmd
+}
+
+// meter shows an upload's progress: at a terminal on one line, and in a log by quarters.
+type meter struct {
+	out  io.Writer
+	live bool
+
+	mutex    sync.Mutex
+	shownAt  time.Time
+	quarters int64
+}
+
+func (m *meter) show(sent, total int64) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	percent := 100 * sent / max(total, 1)
+	format := "uploading: %d%% of %s\n"
+	if m.live && (sent == total || time.Since(m.shownAt) > progressInterval) {
+		format = "\ruploading: %3d%% of %s"
+	} else if m.live || percent/25 <= m.quarters {
+		return
+	}
+	m.shownAt, m.quarters = time.Now(), percent/25
+	fmt.Fprintf(m.out, format, percent, library.Bytes(total))
+}
+
+func (m *meter) end() {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.live && !m.shownAt.IsZero() {
+		fmt.Fprintln(m.out)
+	}
+}

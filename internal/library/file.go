@@ -1,0 +1,134 @@
+package library
+
+import (
+	"context"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/tenon/tenon/internal/database"
+	"github.com/tenon/tenon/internal/refusal"
+	"github.com/tenon/tenon/value"
+)
+
+// File is a name for some content. It belongs to a holder, such as a version, and content is kept while any holder has it.
+type File struct {
+	Name   string `json:"fileName"`
+	Size   int64  `json:"sizeBytes"`
+	SHA256 string `json:"sha256"`
+
+	object string
+}
+
+const (
+	fileColumns = `f.name, b.size_bytes, b.sha256, b.object_key`
+	fileTables  = `files f JOIN blobs b ON b.team_id = f.team_id AND b.sha256 = f.sha256`
+)
+
+func (f *File) columns() []any { return []any{&f.Name, &f.Size, &f.SHA256, &f.object} }
+
+// MediaType is never one that a browser would run, whatever the upload declared.
+func (f File) MediaType() string {
+	switch extension := strings.ToLower(path.Ext(f.Name)); extension {
+	case ".png", ".webp", ".jpeg":
+		return "image/" + extension[1:]
+	case ".jpg":
+		return "image/jpeg"
+	case ".json":
+		return "application/json"
+	case ".atlas", ".txt", ".ts", ".js":
+		return "text/plain; charset=utf-8"
+	default:
+		return "application/octet-stream"
+	}
+}
+
+// Storage is how much a team keeps. Content that several files share counts once.
+type Storage struct {
+	Used     int64 `json:"usedBytes"`
+	Reserved int64 `json:"reservedBytes" doc:"Declared by uploads that are not finalized."`
+	Quota    int64 `json:"quotaBytes"`
+}
+
+// Storage returns how much a team keeps.
+func (l *Library) Storage(ctx context.Context, team string) (Storage, error) {
+	return l.storage(ctx, l.db, team)
+}
+
+func (l *Library) storage(ctx context.Context, from database.Reader, team string) (Storage, error) {
+	storage, err := database.One(ctx, from, func(s *Storage) []any { return []any{&s.Used, &s.Reserved} }, nil,
+		`SELECT used_bytes, (SELECT CAST(COALESCE(SUM(size_bytes), 0) AS BIGINT) FROM uploads WHERE team_id = $1) FROM teams WHERE id = $1`, team)
+	storage.Quota = l.quota
+	return storage, err
+}
+
+// OpenFile opens one file of a version.
+func (l *Library) OpenFile(ctx context.Context, team, componentID string, number int64, name string) (File, io.ReadSeekCloser, error) {
+	file, err := database.One(ctx, l.db, (*File).columns, refusal.NotFound.Errorf("your library has no such version with a file %s", value.Quote(name)),
+		`SELECT `+fileColumns+` FROM `+fileTables+` JOIN versions v ON v.id = f.holder_id
+		WHERE f.team_id = $1 AND v.component_id = $2 AND v.number = $3 AND f.name = $4`, team, componentID, number, name)
+	if err != nil {
+		return File{}, nil, err
+	}
+	content, err := l.store.Open(ctx, file.object)
+	return file, content, err
+}
+
+func heldFiles(ctx context.Context, from database.Reader, holder string) ([]File, error) {
+	return database.All(ctx, from, (*File).columns, `SELECT `+fileColumns+` FROM `+fileTables+` WHERE f.holder_id = $1`, holder)
+}
+
+// hold gives a holder files whose content the team has. Like adopt and release, it runs within a change.
+func hold(ctx context.Context, tx database.Tx, team, holder string, files []File) error {
+	for _, file := range files {
+		if _, err := tx.Exec(ctx, `INSERT INTO files (holder_id, name, team_id, sha256) VALUES ($1, $2, $3, $4)`, holder, file.Name, team, file.SHA256); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// adopt makes new files' objects the team's, where it lacks their content.
+func adopt(ctx context.Context, tx database.Tx, team string, files []File) error {
+	var grown int64
+	for _, file := range files {
+		added, err := tx.Exec(ctx, `INSERT INTO blobs (team_id, sha256, size_bytes, object_key) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
+			team, file.SHA256, file.Size, file.object)
+		if err != nil {
+			return err
+		} else if added {
+			grown += file.Size
+		}
+	}
+	return addUsage(ctx, tx, team, grown)
+}
+
+// release takes away a holder's files, and returns the objects that nothing else holds, which are now loose.
+func release(ctx context.Context, tx database.Tx, team, holder string) (loose []string, err error) {
+	files, err := heldFiles(ctx, tx, holder)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := tx.Exec(ctx, `DELETE FROM files WHERE holder_id = $1`, holder); err != nil {
+		return nil, err
+	}
+	var freed int64
+	for _, file := range files {
+		last, err := tx.Exec(ctx, `DELETE FROM blobs WHERE team_id = $1 AND sha256 = $2
+			AND NOT EXISTS (SELECT 1 FROM files WHERE team_id = $1 AND sha256 = $2)`, team, file.SHA256)
+		if err != nil {
+			return nil, err
+		} else if last {
+			loose, freed = append(loose, file.object), freed+file.Size
+		}
+	}
+	if err := addUsage(ctx, tx, team, -freed); err != nil {
+		return nil, err
+	}
+	return loose, loosen(ctx, tx, loose...)
+}
+
+func addUsage(ctx context.Context, tx database.Tx, team string, bytes int64) error {
+	_, err := tx.Exec(ctx, `UPDATE teams SET used_bytes = used_bytes + $2 WHERE id = $1`, team, bytes)
+	return err
+}

@@ -1,0 +1,78 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/tenon/tenon/internal/library"
+)
+
+// Paging is the query of a list. huma reads only the embedded structs that are exported.
+type Paging struct {
+	Cursor string `query:"cursor" doc:"The nextCursor of the page before."`
+	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"200"`
+}
+
+type componentQuery struct {
+	Search string `query:"search" maxLength:"256" doc:"Part of a name, in any letter case."`
+	Name   string `query:"name" doc:"Exactly one name."`
+	Paging
+}
+
+type componentPath struct {
+	ID string `path:"componentId"`
+}
+
+type versionQuery struct {
+	ID string `path:"componentId"`
+	Paging
+}
+
+type versionPath struct {
+	ID     string `path:"componentId"`
+	Number int64  `path:"version"`
+}
+
+func (s *Server) addComponents() {
+	const component, version = "/api/components/{componentId}", "/api/components/{componentId}/versions/{version}"
+	route(s, "GET /api/components", "List components by name, each at its newest version",
+		func(ctx context.Context, in *componentQuery) (*body[library.ComponentPage], error) {
+			return answer(s.library.Components(ctx, teamOf(ctx), library.Query{Search: in.Search, Name: in.Name, Cursor: in.Cursor, Limit: in.Limit}))
+		})
+	route(s, "GET "+component, "Get a component's newest version", func(ctx context.Context, in *componentPath) (*body[library.Version], error) {
+		return answer(s.library.Component(ctx, teamOf(ctx), in.ID))
+	})
+	route(s, "DELETE "+component, "Delete a component with all its versions", func(ctx context.Context, in *componentPath) (*nothing, error) {
+		return nil, s.library.Delete(ctx, teamOf(ctx), in.ID)
+	})
+	route(s, "GET "+component+"/versions", "List a component's versions", func(ctx context.Context, in *versionQuery) (*body[library.VersionPage], error) {
+		return answer(s.library.Versions(ctx, teamOf(ctx), in.ID, in.Cursor, in.Limit))
+	})
+	route(s, "GET "+version, "Get a version", func(ctx context.Context, in *versionPath) (*body[library.Version], error) {
+		return answer(s.library.Version(ctx, teamOf(ctx), in.ID, in.Number))
+	})
+	route(s, "GET "+version+"/script", "Get a version's script, as written and as compiled", func(ctx context.Context, in *versionPath) (*body[library.Script], error) {
+		return answer(s.library.Script(ctx, teamOf(ctx), in.ID, in.Number))
+	})
+	s.rawRoute("GET "+version+"/files/{fileName}", "Download a file", s.downloadFile)
+	route(s, "GET /api/storage", "Get the storage used, and the quota", func(ctx context.Context, _ *nothing) (*body[library.Storage], error) {
+		return answer(s.library.Storage(ctx, teamOf(ctx)))
+	})
+}
+
+func (s *Server) downloadFile(w http.ResponseWriter, r *http.Request) error {
+	file, content, err := s.library.OpenFile(r.Context(), teamOf(r.Context()), r.PathValue("componentId"), number(r.PathValue("version")), r.PathValue("fileName"))
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	header := w.Header()
+	header.Set("Content-Type", file.MediaType())
+	header.Set("ETag", `"`+file.SHA256+`"`)
+	header.Set("Cache-Control", "private, max-age=31536000, immutable")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+	header.Set("Vary", "Authorization, Cookie")
+	http.ServeContent(w, r, "", time.Time{}, content)
+	return nil
+}

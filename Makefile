@@ -9,6 +9,7 @@ build:
 test:
 	$(if $(TENON_CONFORMANCE_DIR),,@echo "TENON_CONFORMANCE_DIR is not set: skipping the conformance tests.")
 	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null || echo "chromium is not on the PATH: skipping the browser tests."
+	$(if $(and $(TENON_TEST_DATABASE),$(TENON_TEST_BLOBS)),,@echo "Skipping the tests on PostgreSQL and S3: run .ci/with-services make test.")
 	go test ./...
 
 lint: $(GOLANGCI_LINT) web/node_modules web/browser/node_modules

@@ -30,6 +30,7 @@ func workloads() []workload {
 		{"lua", definitions},
 		{"packages", packages},
 		{"games", games},
+		{"library", library},
 	}
 }
 

@@ -118,10 +118,11 @@ func (a *app) serve(ctx context.Context, address string, store library.Options, 
 	}
 	origin := cmp.Or(options.PublicURL, localOrigin(listener.Addr().(*net.TCPAddr)))
 	options.Log.Info("listening", "address", listener.Addr().String(), "version", options.Version)
-	a.say("serving the library at %s", origin)
+	greeting := "serving the library at " + origin + "\n"
 	if code != "" {
-		a.say("make the first account at %s", server.JoinURL(origin, code))
+		greeting += "make the first account at " + server.JoinURL(origin, code) + "\n"
 	}
+	fmt.Fprint(a.stdout, greeting) // In one write, for a script that waits for the first line.
 	return handler.Serve(ctx, listener)
 }
 

@@ -1,0 +1,115 @@
+package server_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tenon/tenon/internal/account"
+	"github.com/tenon/tenon/internal/server"
+)
+
+// access is what a route answers to nobody, and to another team, when its path names one team's things.
+type access struct {
+	nobody, stranger int
+	body             any
+}
+
+// routeAccess must have every route that the server has.
+func routeAccess() map[string]access {
+	const version = "/api/components/{componentId}/versions/{version}"
+	return map[string]access{
+		"GET /healthz":          {200, 200, nil},
+		"GET /metrics":          {200, 200, nil},
+		"GET /api/openapi.json": {200, 200, nil},
+		"GET /join":             {200, 200, nil},
+		"POST /join":            {403, 403, nil},
+
+		"POST /api/users":                   {403, 403, object{"code": "guess", "name": "eve", "password": password}},
+		"POST /api/session":                 {401, 401, object{"name": "victim", "password": "guess"}},
+		"GET /api/session":                  {401, 200, nil},
+		"DELETE /api/session":               {401, 204, nil},
+		"PUT /api/password":                 {401, 200, object{"password": password}},
+		"GET /api/tokens":                   {401, 200, nil},
+		"POST /api/tokens":                  {401, 200, object{"label": "mine"}},
+		"DELETE /api/tokens/{tokenId}":      {401, 404, nil},
+		"GET /api/team/members":             {401, 200, nil},
+		"DELETE /api/team/members/{userId}": {401, 404, nil},
+		"POST /api/team/invitations":        {401, 200, nil},
+
+		"POST /api/components/uploads":                             {401, 200, lamp("Lamp", 1).declaration()},
+		"PUT /api/components/uploads/{versionId}/files/{position}": {403, 403, picture(2)},
+		"POST /api/components/uploads/{versionId}/finalize":        {401, 404, nil},
+		"DELETE /api/components/uploads/{versionId}":               {401, 404, nil},
+
+		"GET /api/storage":                           {401, 200, nil},
+		"GET /api/components":                        {401, 200, nil},
+		"GET /api/components/{componentId}":          {401, 404, nil},
+		"DELETE /api/components/{componentId}":       {401, 404, nil},
+		"GET /api/components/{componentId}/versions": {401, 404, nil},
+		"GET " + version:                             {401, 404, nil},
+		"GET " + version + "/script":                 {401, 404, nil},
+		"GET " + version + "/files/{fileName}":       {401, 404, nil},
+	}
+}
+
+func TestEveryRouteIsInTheAccessTable(t *testing.T) {
+	w := newWorld(t, embeddedStore(t), 1)
+	var routes []string
+	for path, methods := range read[struct {
+		Paths map[string]map[string]json.RawMessage
+	}](w.nobody().get("/api/openapi.json")).Paths {
+		for method := range methods {
+			routes = append(routes, strings.ToUpper(method)+" "+path)
+		}
+	}
+	w.equal("routes", slices.Sorted(slices.Values(routes)), slices.Sorted(maps.Keys(routeAccess())))
+}
+
+func TestNoRouteShowsOrChangesAnotherTeamsThings(t *testing.T) {
+	onEachStore(t, func(w *world) {
+		victim, coin := w.newUser("victim", ""), exampleCoin().edited("Gold Coin", "victim's coin")
+		finished, open := victim.stage(coin), victim.stage(lamp("Lamp", 1))
+		made := read[server.Finalized](victim.finalize(finished))
+		fill := strings.NewReplacer(
+			"{componentId}", made.ComponentID, "{version}", "1", "{fileName}", "glow.png", "{versionId}", open.VersionID, "{position}", "0",
+			"{userId}", w.newUser("victim2", victim.user.TeamID).user.ID,
+			"{tokenId}", read[account.Token](victim.do("POST", "/api/tokens", object{"label": "victim's token"})).ID,
+		)
+		// Reading as the owner also shows that the paths name things that exist.
+		view := func() map[string]string {
+			seen := map[string]string{}
+			for route, want := range routeAccess() {
+				if path, isGet := strings.CutPrefix(route, "GET "); isGet && want.nobody != 200 {
+					seen[path] = string(victim.get(fill.Replace(path)).is(200).body)
+				}
+			}
+			return seen
+		}
+		before, strangers := view(), 0
+		for route, want := range routeAccess() {
+			method, path, _ := strings.Cut(fill.Replace(route), " ")
+			if strangers++; strings.Contains(path, "{") {
+				w.Errorf("%s has a parameter that this test does not fill", route)
+			}
+			stranger := w.newUser(fmt.Sprint("stranger", strangers), "")
+			for _, got := range []reply{w.nobody().do(method, path, want.body).is(want.nobody), stranger.do(method, path, want.body).is(want.stranger)} {
+				if text := string(got.body); strings.Contains(text, "victim") || strings.Contains(text, made.ComponentID) {
+					w.Errorf("%s shows another team's things: %s", route, text)
+				}
+			}
+		}
+		w.newUser("zed", "").finalize(finished).is(404)
+		w.equal("what the team sees", view(), before)
+		victim.hasWhole(read[server.Finalized](victim.finalize(open)), lamp("Lamp", 1))
+	})
+}
+
+func TestMetricsCountRequestsByRoute(t *testing.T) {
+	w := newWorld(t, embeddedStore(t), 1)
+	w.nobody().get("/api/components/7").is(401)
+	w.nobody().get("/metrics").is(200, `tenon_http_requests_total{route="GET /api/components/{componentId}",status="401"} 1`)
+}

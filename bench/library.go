@@ -41,9 +41,9 @@ type endpoint struct {
 	url, token string
 }
 
-// startServer runs a command whose first line of output ends in its URL.
+// startServer runs a command whose first line of output ends in its URL. It dies with the benchmark.
 func startServer(args ...string) endpoint {
-	process := exec.Command(args[0], args[1:]...)
+	process := exec.Command("setpriv", append([]string{"--pdeathsig", "KILL"}, args...)...)
 	printed := bufio.NewReader(must(process.StdoutPipe()))
 	check(process.Start())
 	words := strings.Fields(must(printed.ReadString('\n')))
@@ -69,7 +69,7 @@ func (e endpoint) get(path string, into io.Writer) int64 {
 	check(err)
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		log.Fatalf("%s gives %s", path, response.Status)
+		log.Panicf("%s gives %s", path, response.Status)
 	}
 	return must(io.Copy(into, response.Body))
 }
@@ -136,7 +136,7 @@ func (b *bench) listPages() {
 		fillLibrary(dir, versions)
 		middle := "cursor=" + base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "Part %06d", versions/versionsEach/2))
 		if len(e.componentIDs(middle)) != 50 {
-			log.Fatal("the page is not full")
+			log.Panic("the page is not full")
 		}
 		calls = append(calls, func() { e.get("/api/components?"+middle, io.Discard) })
 	}

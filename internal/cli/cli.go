@@ -58,10 +58,19 @@ func Main() int {
 	var err error
 	if a.fsys, err = disk.Open(); err == nil {
 		root := a.rootCommand()
-		root.SetArgs(protectNumbers(os.Args[1:]))
+		root.SetArgs(protectNumbers(spellVersion(os.Args[1:])))
 		err = root.ExecuteContext(context.Background())
 	}
 	return a.exit(err)
+}
+
+// spellVersion sends --version to the version command. Cobra's own way to word it is a template, whose
+// reflection makes the linker keep every method of every library: a larger binary, and a slower start.
+func spellVersion(args []string) []string {
+	if len(args) == 1 && (args[0] == "--version" || args[0] == "-v") {
+		return []string{"version"}
+	}
+	return args
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -74,7 +83,6 @@ func (a *app) rootCommand() *cobra.Command {
   tenon schema door        show a component's fields`,
 		Version: version(), SilenceUsage: true, SilenceErrors: true,
 	}
-	root.SetVersionTemplate("tenon {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		a.checkCommand(), a.schemaCommand(), a.initCommand(), a.sceneCommand(), a.entityCommand(),

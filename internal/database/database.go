@@ -36,6 +36,7 @@ const (
 
 // DB is a database whose tables are up to date. As a [Reader] it sees what is committed. It is safe for concurrent use.
 type DB struct {
+	dialect goose.Dialect
 	// SQLite allows one writer, so its writers queue for one connection. For PostgreSQL the two pools are one.
 	readers, writers *sql.DB
 	// statements holds a *sql.Stmt for each query that has been read with.
@@ -60,7 +61,7 @@ func OpenSQLite(ctx context.Context, file string) (*DB, error) {
 		}
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file), "/"), RawQuery: sqliteOptions}
-	db := new(DB)
+	db := &DB{dialect: goose.DialectSQLite3}
 	if db.readers, err = sql.Open("sqlite", address.String()); err != nil {
 		return nil, err
 	}
@@ -68,7 +69,7 @@ func OpenSQLite(ctx context.Context, file string) (*DB, error) {
 		return nil, err
 	}
 	db.writers.SetMaxOpenConns(1)
-	return db.start(ctx, goose.DialectSQLite3)
+	return db.start(ctx)
 }
 
 // OpenPostgres opens the database at a postgres:// URL.
@@ -85,15 +86,15 @@ func OpenPostgres(ctx context.Context, address string) (*DB, error) {
 		return nil, err
 	}
 	pool := stdlib.OpenDB(*config)
-	return (&DB{readers: pool, writers: pool}).start(ctx, goose.DialectPostgres, goose.WithSessionLocker(locker))
+	return (&DB{dialect: goose.DialectPostgres, readers: pool, writers: pool}).start(ctx, goose.WithSessionLocker(locker))
 }
 
-func (db *DB) start(ctx context.Context, dialect goose.Dialect, options ...goose.ProviderOption) (*DB, error) {
+func (db *DB) start(ctx context.Context, options ...goose.ProviderOption) (*DB, error) {
 	db.readers.SetMaxOpenConns(maxConnections)
 	db.readers.SetMaxIdleConns(maxConnections)
 	err := db.Ping(ctx)
 	if err == nil {
-		err = db.migrate(ctx, dialect, options)
+		err = db.migrate(ctx, options)
 	}
 	if err != nil {
 		db.Close()
@@ -102,12 +103,12 @@ func (db *DB) start(ctx context.Context, dialect goose.Dialect, options ...goose
 	return db, nil
 }
 
-func (db *DB) migrate(ctx context.Context, dialect goose.Dialect, options []goose.ProviderOption) error {
+func (db *DB) migrate(ctx context.Context, options []goose.ProviderOption) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(dialect, db.writers, files, options...)
+	provider, err := goose.NewProvider(db.dialect, db.writers, files, options...)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,10 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"regexp"
 	"time"
+
+	"github.com/pressly/goose/v3"
 )
 
 // Reader is a [DB] or a [Tx]. A query must be one of a fixed set of texts, since each is prepared once and kept.
@@ -53,7 +56,7 @@ func (t Tx) query(ctx context.Context, query string, args []any) (*sql.Rows, err
 func (db *DB) query(ctx context.Context, query string, args []any) (*sql.Rows, error) {
 	statement, ok := db.statements.Load(query)
 	if !ok {
-		prepared, err := db.readers.PrepareContext(ctx, query)
+		prepared, err := db.readers.PrepareContext(ctx, db.stable(query))
 		if err != nil {
 			return nil, err
 		}
@@ -61,7 +64,19 @@ func (db *DB) query(ctx context.Context, query string, args []any) (*sql.Rows, e
 			prepared.Close()
 		}
 	}
+	if db.dialect == goose.DialectSQLite3 {
+		ctx = context.WithoutCancel(ctx) // Its reads wait for nothing, and watching a context takes two goroutines.
+	}
 	return statement.(*sql.Stmt).QueryContext(ctx, args...)
+}
+
+// stable keeps SQLite from planning a query anew for each value of a parameter, which
+// costs twice what running it does. It does so only where the parameter stands bare.
+func (db *DB) stable(query string) string {
+	if db.dialect != goose.DialectSQLite3 {
+		return query
+	}
+	return regexp.MustCompile(`\$\d`).ReplaceAllString(query, "+$0")
 }
 
 // All returns a query's rows, never as nil. columns says where in a T each column goes.

@@ -2,8 +2,11 @@ package server
 
 import (
 	_ "embed"
-	"html/template"
+	"fmt"
+	"html"
+	"io"
 	"net/http"
+	"strings"
 
 	"github.com/tenon/tenon/internal/account"
 )
@@ -11,39 +14,54 @@ import (
 const maxFormSize = 16 << 10
 
 //go:embed join.html
-var joinHTML string
+var joinLayout string
 
-type joinPage struct {
-	Code, Name, Problem, Origin string
-	MinLength                   int
-	Joined                      bool
-}
+const (
+	joinForm = `<h1>Make your account</h1>
+<form method="post" action="/join">
+  <input type="hidden" name="code" value="%s">
+  <label>Name <input name="name" value="%s" autocomplete="username" required autofocus></label>
+  <label>Password, of at least %s characters <input name="password" type="password" autocomplete="new-password" required></label>
+  <p role="alert">%s</p>
+  <button>Make the account</button>
+</form>`
+	joinWelcome = `<h1>Welcome, %s</h1>
+<p>Your account is ready. To publish a component:</p>
+<pre>tenon login %s
+tenon publish FOLDER</pre>`
+)
 
 // JoinURL returns the link at which the code of an invitation, or of the first set-up, is used.
 func JoinURL(origin, code string) string { return origin + "/join?code=" + code }
 
 func (s *Server) addJoinPage() {
-	form := template.Must(template.New("join").Parse(joinHTML))
-	serve := func(w http.ResponseWriter, r *http.Request) error {
-		page := joinPage{Code: r.FormValue("code"), Name: r.PostFormValue("name"), Origin: visitOf(r.Context()).origin, MinLength: account.MinPasswordLength}
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'")
-		if r.Method == http.MethodPost {
-			if session, err := s.join(r.Context(), newAccount{page.Code, page.Name, r.PostFormValue("password")}); err != nil {
-				problem := problemOf(r.Context(), err)
-				page.Problem = problem.Message
-				w.WriteHeader(problem.Status)
-			} else {
-				page.Joined = true
-				http.SetCookie(w, &session.Cookie)
-			}
-		}
-		_ = form.Execute(w, page) // It fails only if the client has gone.
+	s.rawRoute("GET /join", "Show the form that a set-up link or an invitation leads to", func(w http.ResponseWriter, r *http.Request) error {
+		writePage(w, http.StatusOK, joinForm, r.FormValue("code"), "", account.MinPasswordLength, "")
 		return nil
-	}
-	s.rawRoute("GET /join", "Show the form that a set-up link or an invitation leads to", serve, public)
+	}, public)
 	s.rawRoute("POST /join", "Make an account from that form", func(w http.ResponseWriter, r *http.Request) error {
 		r.Body = http.MaxBytesReader(w, r.Body, maxFormSize)
-		return serve(w, r)
+		form := newAccount{r.PostFormValue("code"), r.PostFormValue("name"), r.PostFormValue("password")}
+		if session, err := s.join(r.Context(), form); err != nil {
+			problem := problemOf(r.Context(), err)
+			writePage(w, problem.Status, joinForm, form.Code, form.Name, account.MinPasswordLength, problem.Message)
+		} else {
+			http.SetCookie(w, &session.Cookie)
+			writePage(w, http.StatusOK, joinWelcome, session.Body.Name, visitOf(r.Context()).origin)
+		}
+		return nil
 	}, public)
+}
+
+// writePage fills each %s of some HTML with an escaped value. It stands in for html/template,
+// whose reflection makes the linker keep every method of every library, and so slows every command's start.
+func writePage(w http.ResponseWriter, status int, content string, values ...any) {
+	escaped := make([]any, len(values))
+	for i, value := range values {
+		escaped[i] = html.EscapeString(fmt.Sprint(value))
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'")
+	w.WriteHeader(status)
+	_, _ = io.WriteString(w, strings.Replace(joinLayout, "CONTENT", fmt.Sprintf(content, escaped...), 1)) // It fails only if the client has gone.
 }

@@ -61,7 +61,9 @@ func (l *Library) remove(ctx context.Context, objects []string) error {
 	var failed error
 	for _, object := range objects {
 		// One object that cannot be removed must not keep the others.
-		if err := l.store.Delete(ctx, object); err != nil && ctx.Err() == nil {
+		if err := l.store.Delete(ctx, object); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
 			failed = err
 		} else if _, err := l.db.Exec(ctx, `DELETE FROM loose_objects WHERE object_key = $1`, object); err != nil {
 			return err

@@ -2,6 +2,8 @@ package server
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"log/slog"
 	"net"
 	"net/http"
@@ -10,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/felixge/httpsnoop"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/tenon/tenon/internal/account"
 	"github.com/tenon/tenon/internal/refusal"
@@ -65,6 +69,15 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
 	default:
 		s.mux.ServeHTTP(w, r)
 	}
+}
+
+// unmarshal reads JSON in the encoding that its byte-order mark names. The json package alone would replace the bytes of any other.
+func unmarshal(body []byte, into any) error {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), body)
+	if err != nil || !utf8.Valid(text) {
+		return errors.New("the body is not UTF-8 text")
+	}
+	return json.Unmarshal(text, into)
 }
 
 // isText reports whether both databases can hold a string.

@@ -22,6 +22,7 @@ type access struct {
 func routeAccess() map[string]access {
 	const version = "/api/components/{componentId}/versions/{version}"
 	return map[string]access{
+		"GET /":                 {200, 200, nil},
 		"GET /healthz":          {200, 200, nil},
 		"GET /metrics":          {200, 200, nil},
 		"GET /api/openapi.json": {200, 200, nil},

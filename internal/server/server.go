@@ -60,7 +60,7 @@ func New(lib *library.Library, options Options) (*Server, error) {
 	s.addSessions()
 	s.addTokens()
 	s.addTeam()
-	s.addJoinPage()
+	s.addPages()
 	s.addUploads()
 	s.addComponents()
 	return s, nil
@@ -70,6 +70,9 @@ func apiConfig(version string) huma.Config {
 	config := huma.DefaultConfig("Tenon", cmp.Or(version, "devel"))
 	// Every route is added by this package, so that all are in the OpenAPI document.
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
+	// The second is what curl calls JSON unless it is told otherwise.
+	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshal}
+	config.Formats = map[string]huma.Format{"application/json": format, "application/x-www-form-urlencoded": format}
 	config.AllowAdditionalPropertiesByDefault = true
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
 		"token":   {Type: "http", Scheme: "bearer"},

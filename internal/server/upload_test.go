@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"encoding/json"
 	"io"
 	"os"
 	"path/filepath"
@@ -79,6 +80,14 @@ func TestAFinalizeThatIsRefusedKeepsNothing(t *testing.T) {
 		w.keepsNothing()
 		w.equal("the first version's number", mira.publish(good).Version, int64(1))
 	})
+}
+
+func TestADeclarationIsReadAsShellsSendIt(t *testing.T) {
+	w := newWorld(t, embeddedStore(t), 1)
+	mira, text := w.newUser("mira", ""), string(must(json.Marshal(lamp("Épée", 1).declaration())))
+	mira.with("Content-Type", "application/x-www-form-urlencoded").do("POST", uploads, text).is(200)
+	mira.with("Content-Type", "application/json; charset=utf-8").do("POST", uploads, "\ufeff"+text).is(200)
+	mira.do("POST", uploads, strings.ReplaceAll(text, "É", "\xc9")).is(400, "not UTF-8")
 }
 
 func TestAnUnlistedFileIsAWarningAndIsNotKept(t *testing.T) {

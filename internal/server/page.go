@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/internal/account"
+	"github.com/tenon/tenon/internal/refusal"
 )
 
 const maxFormSize = 16 << 10
 
-//go:embed join.html
-var joinLayout string
+//go:embed page.html
+var pageLayout string
 
 const (
 	joinForm = `<h1>Make your account</h1>
@@ -25,16 +26,24 @@ const (
   <p role="alert">%s</p>
   <button>Make the account</button>
 </form>`
-	joinWelcome = `<h1>Welcome, %s</h1>
-<p>Your account is ready. To publish a component:</p>
+	nextSteps = `<p>To publish a component:</p>
 <pre>tenon login %s
 tenon publish FOLDER</pre>`
+	homePage    = `<h1>A Tenon library</h1>` + nextSteps
+	joinWelcome = `<h1>Your account is ready, %s</h1>` + nextSteps
 )
 
 // JoinURL returns the link at which the code of an invitation, or of the first set-up, is used.
 func JoinURL(origin, code string) string { return origin + "/join?code=" + code }
 
-func (s *Server) addJoinPage() {
+func (s *Server) addPages() {
+	s.rawRoute("GET /", "Show how to use the library", func(w http.ResponseWriter, r *http.Request) error {
+		if r.URL.Path != "/" {
+			return refusal.NotFound.Errorf("there is no such route; /api/openapi.json lists them")
+		}
+		writePage(w, http.StatusOK, homePage, visitOf(r.Context()).origin)
+		return nil
+	}, public)
 	s.rawRoute("GET /join", "Show the form that a set-up link or an invitation leads to", func(w http.ResponseWriter, r *http.Request) error {
 		writePage(w, http.StatusOK, joinForm, r.FormValue("code"), "", account.MinPasswordLength, "")
 		return nil
@@ -63,5 +72,5 @@ func writePage(w http.ResponseWriter, status int, content string, values ...any)
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'")
 	w.WriteHeader(status)
-	_, _ = io.WriteString(w, strings.Replace(joinLayout, "CONTENT", fmt.Sprintf(content, escaped...), 1)) // It fails only if the client has gone.
+	_, _ = io.WriteString(w, strings.Replace(pageLayout, "CONTENT", fmt.Sprintf(content, escaped...), 1)) // It fails only if the client has gone.
 }

@@ -8,15 +8,16 @@ build:
 
 test:
 	$(if $(TENON_CONFORMANCE_DIR),,@echo "TENON_CONFORMANCE_DIR is not set: skipping the conformance tests.")
-	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null || echo "chromium is not on the PATH: skipping the browser tests."
+	@for program in chromium lua5.4 nvim mcs; do command -v $$program >/dev/null || echo "$$program is not on the PATH: skipping the tests that need it."; done
 	$(if $(and $(TENON_TEST_DATABASE),$(TENON_TEST_BLOBS)),,@echo "Skipping the tests on PostgreSQL and S3: run .ci/with-services make test.")
 	go test ./...
 
-lint: $(GOLANGCI_LINT) web/node_modules web/browser/node_modules
+lint: $(GOLANGCI_LINT) web/node_modules web/browser/node_modules editors/vscode/node_modules
 	$(GOLANGCI_LINT) run
 	cd bench && $(GOLANGCI_LINT) run
 	go mod tidy -diff
 	cd web && npm run lint
+	cd editors/vscode && npx tsc --noEmit
 
 bench:
 	cd bench && go run .

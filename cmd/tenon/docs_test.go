@@ -81,7 +81,8 @@ func runConsole(t *testing.T, dir, block string) (updated string) {
 	for _, exchange := range strings.Split("\n"+strings.TrimSuffix(block, "\n"), "\n$ ")[1:] {
 		command, shown, _ := strings.Cut(exchange+"\n", "\n")
 		shell := exec.Command("sh", "-c", command)
-		shell.Dir = dir
+		// The examples must not reach a library that the developer is signed in to.
+		shell.Dir, shell.Env = dir, append(os.Environ(), "TENON_CONFIG_DIR="+t.TempDir())
 		printed, _ := shell.CombinedOutput() // Many examples are of errors.
 		pattern := strings.ReplaceAll("\n"+regexp.QuoteMeta(shown), "\n\\.\\.\\.\n", "\n(?:.*\n)*")
 		if !regexp.MustCompile(`\A` + pattern + `\z`).MatchString("\n" + string(printed)) {

@@ -1,0 +1,54 @@
+package client
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+
+	"github.com/hashicorp/go-retryablehttp"
+
+	"github.com/tenon/tenon/internal/library"
+	"github.com/tenon/tenon/pack"
+)
+
+// Download returns the files of a version, having compared each with its hash.
+func (c *Client) Download(ctx context.Context, version library.Version) (files []pack.File, err error) {
+	room := int64(pack.MaxUnpackedSize)
+	for _, file := range version.Files {
+		if room -= max(file.Size, 0); room < 0 {
+			return nil, fmt.Errorf("%s v%d is larger than %d MB", version.Name, version.Number, pack.MaxUnpackedSize>>20)
+		}
+		address := fmt.Sprintf("%s%s/versions/%d/files/%s", c.login.Server, componentPath(version.ComponentID), version.Number, url.PathEscape(file.Name))
+		content, err := c.download(ctx, address, file)
+		if err != nil {
+			return nil, fmt.Errorf("download %s of %s v%d: %w", file.Name, version.Name, version.Number, err)
+		}
+		files = append(files, pack.FileOf(file.Name, content))
+	}
+	return files, nil
+}
+
+func (c *Client) download(ctx context.Context, address string, file library.File) ([]byte, error) {
+	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", "Bearer "+c.login.Token)
+	response, err := c.http.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s answers %s", c.login.Server, response.Status)
+	}
+	content, err := io.ReadAll(io.LimitReader(response.Body, file.Size))
+	if sum := sha256.Sum256(content); err == nil && hex.EncodeToString(sum[:]) != file.SHA256 {
+		return nil, fmt.Errorf("what %s sent does not have the file's hash", c.login.Server)
+	}
+	return content, err
+}

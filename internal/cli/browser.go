@@ -94,7 +94,7 @@ func (s *showing) serve(port int, query string) (err error) {
 		s.say("playing %s at http://%s/%s (it reloads when you save; Ctrl+C stops)", s.name, listener.Addr(), query)
 	})
 	first := true
-	err = preview.Watch(ctx, func() []string {
+	err = preview.Watch(ctx, s.fsys, func() []string {
 		inputs, err := s.rebuild()
 		if _, isContent := errors.AsType[contentError](err); err != nil && first && !isContent {
 			stop(err)

@@ -62,7 +62,8 @@ func start(t *testing.T, encoding protocol.PositionEncodingKind, files map[strin
 		conn.Close()
 	})
 	e.Server = server
-	params := &protocol.InitializeParams{RootURI: new(uri.File(e.dir))}
+	params := new(protocol.InitializeParams)
+	params.WorkspaceFolders = protocol.NewNullable([]protocol.WorkspaceFolder{{URI: uri.File(e.dir)}})
 	if encoding != "" {
 		params.Capabilities.General = &protocol.GeneralClientCapabilities{PositionEncodings: []protocol.PositionEncodingKind{"ebcdic", encoding}}
 	}

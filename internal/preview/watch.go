@@ -2,74 +2,68 @@ package preview
 
 import (
 	"context"
+	"errors"
 	"io/fs"
-	"path/filepath"
+	"path"
+	"slices"
 	"strings"
-	"time"
 
-	"github.com/fsnotify/fsnotify"
+	"github.com/tenon/tenon/internal/fspath"
+	"github.com/tenon/tenon/internal/watch"
 )
-
-// quietTime is how long files must rest before a save counts as done, since editors write in several steps.
-const quietTime = 100 * time.Millisecond
 
 // Watch calls build, and again after each change to what it returned: files, and folders with all
 // that they hold. Those need not exist yet. It returns when ctx ends.
-func Watch(ctx context.Context, build func() (inputs []string)) error {
-	watcher, err := fsnotify.NewWatcher()
+func Watch(ctx context.Context, fsys fspath.Relative, build func() (inputs []string)) error {
+	watcher, err := watch.New(fsys)
 	if err != nil {
 		return err
 	}
 	defer watcher.Close()
-	var inputs []string
-	for rested := time.NewTimer(0); ; {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-watcher.Errors: // Events were lost.
-			rested.Reset(quietTime)
-		case event := <-watcher.Events:
-			if event.Op != fsnotify.Chmod && concerns(event.Name, inputs) {
-				rested.Reset(quietTime)
+	for {
+		inputs := build()
+		for _, input := range inputs {
+			watchAround(watcher, fsys, input)
+		}
+		for concerned := false; !concerned; {
+			changed, err := watcher.Next(ctx)
+			if errors.Is(err, context.Canceled) {
+				return nil
+			} else if err != nil && !errors.Is(err, watch.ErrMissed) {
+				return err
 			}
-		case <-rested.C:
-			inputs = build()
-			for i := range inputs {
-				inputs[i], _ = filepath.Abs(inputs[i]) // It fails only without a working directory, and then so did the build.
-				watch(watcher, inputs[i])
-			}
+			concerned = err != nil || slices.ContainsFunc(changed, func(name string) bool { return concerns(fsys, name, inputs) })
 		}
 	}
 }
 
 func isIgnored(name string) bool {
-	base := filepath.Base(name)
+	base := path.Base(name)
 	return strings.HasPrefix(base, ".") || strings.HasSuffix(base, "~") || base == "node_modules"
 }
 
-func concerns(changed string, inputs []string) bool {
-	within := func(inner, outer string) bool { return strings.HasPrefix(inner, outer+string(filepath.Separator)) }
-	for _, input := range inputs {
-		if changed == input || within(input, changed) || (within(changed, input) && !isIgnored(changed)) {
-			return true
-		}
-	}
-	return false
+func concerns(fsys fs.FS, changed string, inputs []string) bool {
+	return slices.ContainsFunc(inputs, func(input string) bool {
+		return fspath.Within(fsys, changed, input) || (fspath.Within(fsys, input, changed) && !isIgnored(changed))
+	})
 }
 
-// watch watches folders, not files, since an editor may save by putting a new file in an old one's place.
-func watch(watcher *fsnotify.Watcher, input string) {
-	for dir := filepath.Dir(input); watcher.Add(dir) != nil && dir != filepath.Dir(dir); {
-		dir = filepath.Dir(dir)
+// watchAround watches the nearest folder above an input, and every folder in it.
+func watchAround(watcher *watch.Watcher, fsys fs.FS, input string) {
+	dir, more := fspath.Parent(fsys, input)
+	for more && !fspath.IsDir(fsys, dir) {
+		dir, more = fspath.Parent(fsys, dir)
 	}
-	// What cannot be watched cannot be read either, and the build says so.
-	_ = filepath.WalkDir(input+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
+	watcher.Add(dir)
+	// What cannot be listed cannot be read either, and the build says so.
+	_ = fs.WalkDir(fsys, input, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return err
 		}
-		if filepath.Clean(name) != input && isIgnored(name) {
+		if name != input && isIgnored(name) {
 			return fs.SkipDir
 		}
-		return watcher.Add(name)
+		watcher.Add(name)
+		return nil
 	})
 }

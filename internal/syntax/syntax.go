@@ -4,6 +4,7 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -100,7 +101,8 @@ func (r *Reader) Source(fsys fs.FS, name string) (*diag.Source, error) {
 		return nil, errTooLarge
 	}
 	r.raw = *bytes.NewBuffer(withRoom(r.raw.Bytes(), int(info.Size())+bytes.MinRead))
-	if _, err := r.raw.ReadFrom(io.LimitReader(file, MaxFileSize+1)); err != nil {
+	// Where the size is known, it spares the system call that would only find the end.
+	if _, err := r.raw.ReadFrom(io.LimitReader(file, cmp.Or(info.Size(), MaxFileSize+1))); err != nil {
 		return nil, err
 	}
 	return r.Decode(name, r.raw.Bytes())

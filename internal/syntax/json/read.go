@@ -16,6 +16,7 @@ import (
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/syntax/complaint"
+	"github.com/tenon/tenon/internal/syntax/decimal"
 	"github.com/tenon/tenon/value"
 )
 
@@ -117,6 +118,10 @@ func (r *reader) value(v value.Value, depth int) error {
 }
 
 func setNumber(v value.Value, spelling string) {
+	if f, ok := decimal.Short(spelling); ok {
+		v.SetNumber(f)
+		return
+	}
 	f, _ := strconv.ParseFloat(spelling, 64) // Too large reads as infinity, which no number type accepts.
 	if v.SetNumber(f); f >= value.MaxExactInt || f <= -value.MaxExactInt {
 		if i, err := strconv.ParseInt(spelling, 10, 64); err == nil {

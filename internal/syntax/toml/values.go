@@ -9,6 +9,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/syntax/decimal"
 	"github.com/tenon/tenon/value"
 )
 
@@ -98,6 +99,9 @@ func (r *reader) integer(v value.Value, spelling string) {
 }
 
 func parseFloat(spelling string) float64 {
+	if f, ok := decimal.Short(spelling); ok {
+		return f
+	}
 	// The parser has checked the form, so what is left is a size past float64, read as infinity, or a signed nan.
 	f, err := strconv.ParseFloat(spelling, 64)
 	if err != nil && strings.HasSuffix(spelling, "nan") {

@@ -120,6 +120,21 @@ func (w *Workspace) Check(ctx context.Context) (report *Report, err error) {
 	return report, err
 }
 
+// loneSettings returns a tenon.toml whose project did not open, as none does while that file is half-typed.
+func (w *Workspace) loneSettings(name string) *Document {
+	if w.selections != nil || path.Base(name) != config.TenonFile || !w.files.opened[name] {
+		return nil
+	}
+	files := newOverlay(w.edited)
+	files.files[name] = nil
+	p, err := Open(files, Options{Root: path.Dir(name)})
+	if err != nil {
+		return nil
+	}
+	delete(files.files, name)
+	return p.newFinder().document(content{name: name, kind: kindSchema})
+}
+
 // forget drops what was worked out from a file's text, and reports whether it knows what that is.
 func (f *finder) forget(name string) (known bool) {
 	file, _ := f.find(name)

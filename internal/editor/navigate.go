@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tenon/tenon"
@@ -108,6 +109,8 @@ func Rename(w *tenon.Workspace, d *tenon.Document, offset int, name string) (edi
 		return renameEntity(d, m.name, name)
 	case strings.TrimSpace(name) == "" || slices.Contains(d.Known(m.owner).All(), name):
 		return nil, fmt.Errorf("%s is not a free %s id", value.Quote(name), m.owner)
+	case !isInteger(name) && slices.ContainsFunc(all, func(other mention) bool { return !other.isKey && other.value.Kind() == value.Int }):
+		return nil, fmt.Errorf("%s ids are integers, and %s is not one", m.owner, value.Quote(name))
 	case !slices.ContainsFunc(all, func(other mention) bool { return other.defines }):
 		return nil, fmt.Errorf("no TOML or JSON file defines the %s %s", m.owner, value.Quote(m.name))
 	}
@@ -122,6 +125,12 @@ func Rename(w *tenon.Workspace, d *tenon.Document, offset int, name string) (edi
 		}
 	}
 	return edits, nil
+}
+
+// isInteger reports whether both TOML and JSON read a text as that integer.
+func isInteger(text string) bool {
+	n, err := strconv.ParseInt(text, 10, 64)
+	return err == nil && strconv.FormatInt(n, 10) == text
 }
 
 func renameEntity(d *tenon.Document, from, to string) ([]diag.Edit, error) {

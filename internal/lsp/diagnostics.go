@@ -21,6 +21,8 @@ import (
 type projects struct {
 	// workspaces are by the path that each checks: a project's root, or a file that is in no project.
 	workspaces map[string]*workspace
+	// folders are those that the editor has open.
+	folders []string
 	// synced are the open documents as the workspaces have them.
 	synced    map[string]*document
 	published map[string]diag.List
@@ -44,6 +46,10 @@ func (s *server) scope(name string, isFolder bool) string {
 	if !isFolder {
 		dir, _ = fspath.Parent(s.fsys, name)
 	}
+	// So that settings are seen when they are first written there.
+	if s.watcher != nil {
+		s.watcher.Add(dir)
+	}
 	switch root := config.FindRoot(s.fsys, dir); {
 	case config.IsRoot(s.fsys, root) || config.HasSchemas(s.fsys, root):
 		return root
@@ -55,6 +61,28 @@ func (s *server) scope(name string, isFolder bool) string {
 	default:
 		return name
 	}
+}
+
+// rescope gives each open folder and file a workspace, since projects come and go on disk. It reports whether
+// it dropped any. A project's is kept once its files are closed, so that the next one opens at once.
+func (s *server) rescope() (dropped bool) {
+	wanted := map[string]bool{}
+	for _, folder := range s.folders {
+		wanted[s.scope(folder, true)] = true
+	}
+	for name := range s.synced {
+		wanted[s.scope(name, false)] = true
+	}
+	for scope := range s.workspaces {
+		if !wanted[scope] && s.scope(scope, true) != scope {
+			delete(s.workspaces, scope)
+			dropped = true
+		}
+	}
+	for scope := range wanted {
+		s.include(scope)
+	}
+	return dropped
 }
 
 func (s *server) include(scope string) {
@@ -83,17 +111,12 @@ func (s *server) catchUp(ctx context.Context) {
 	for _, w := range s.workspaces {
 		s.tell(w, news)
 	}
-	for _, folder := range news.folders {
-		s.include(s.scope(folder, true))
-	}
-	for _, name := range news.edited {
-		if s.synced[name] == nil {
-			delete(s.workspaces, name)
-		} else if before[name] == nil {
-			s.include(s.scope(name, false))
-		}
-	}
+	s.folders = append(s.folders, news.folders...)
 	checked := len(news.edited) > 0
+	openedOrClosed := slices.ContainsFunc(news.edited, func(name string) bool { return before[name] == nil || s.synced[name] == nil })
+	if openedOrClosed || news.missed || len(news.folders)+len(news.changed) > 0 {
+		checked = s.rescope() || checked
+	}
 	for _, w := range s.workspaces {
 		if w.stale {
 			checked = true

@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,6 +30,7 @@ type editor struct {
 	protocol.Server
 	t         *testing.T
 	dir       string
+	conn      jsonrpc2.Conn
 	published chan *protocol.PublishDiagnosticsParams
 }
 
@@ -61,7 +63,7 @@ func start(t *testing.T, encoding protocol.PositionEncodingKind, files map[strin
 		e.do(<-done)
 		conn.Close()
 	})
-	e.Server = server
+	e.Server, e.conn = server, conn
 	params := new(protocol.InitializeParams)
 	params.WorkspaceFolders = protocol.NewNullable([]protocol.WorkspaceFolder{{URI: uri.File(e.dir)}})
 	if encoding != "" {
@@ -187,5 +189,70 @@ func TestRequestsAreAnsweredForTheLatestText(t *testing.T) {
 	}
 	if got := must(e.Symbols(t.Context(), &protocol.WorkspaceSymbolParams{Query: "GAT"})).(protocol.SymbolInformationSlice); len(got) != 1 {
 		t.Errorf("the search gives %+v", got)
+	}
+}
+
+func (e *editor) place(name string, line, column uint32) protocol.TextDocumentPositionParams {
+	return protocol.TextDocumentPositionParams{TextDocument: protocol.TextDocumentIdentifier{URI: e.uri(name)}, Position: span(line, column, column).Start}
+}
+
+func TestCancellationsAndUnknownOrMalformedNotificationsAreIgnored(t *testing.T) {
+	e := start(t, "", nil)
+	for _, method := range []string{"$/cancelRequest", "editor/ownInvention", "textDocument/didOpen"} {
+		e.do(e.conn.Notify(t.Context(), method, map[string]int{"id": 1, "textDocument": 3}))
+		if _, err := e.Symbols(t.Context(), &protocol.WorkspaceSymbolParams{}); err != nil {
+			t.Fatalf("after %s: %v", method, err)
+		}
+	}
+}
+
+func TestHalfTypedSettingsAreCompleted(t *testing.T) {
+	e := start(t, "", map[string]string{"tenon.toml": "[lua]\npre", "a.scene.toml": "entities.a = {}"})
+	got, _ := must(e.Completion(t.Context(), &protocol.CompletionParams{TextDocumentPositionParams: e.place("tenon.toml", 1, 3)})).(protocol.CompletionItemSlice)
+	if !slices.ContainsFunc(got, func(item protocol.CompletionItem) bool { return item.Label == "preset" }) {
+		t.Errorf("the offer is %v", got)
+	}
+}
+
+func TestAFolderThatBecomesAProjectIsChecked(t *testing.T) {
+	e := start(t, "", map[string]string{"a.scene.toml": "entities.a.parent = 'b'"})
+	must(e.Symbols(t.Context(), &protocol.WorkspaceSymbolParams{}))
+	e.save("tenon.toml", "")
+	e.await("a.scene.toml", "unknown-entity")
+	e.do(os.Remove("tenon.toml"))
+	e.await("a.scene.toml", "")
+}
+
+func TestAChangeIsSeenUnderEachNameOfALinkedFolder(t *testing.T) {
+	e := start(t, "", map[string]string{"all/components/a.toml": lamp, "all/tenon.toml": "project.schemas = ['.']", "game/a.scene.toml": "entities.a.lamp.watts = 60"})
+	if err := os.Symlink("../all", "game/schemas"); err != nil {
+		t.Skip(err)
+	}
+	e.open(e.uri("all/b.scene.toml"), "entities.a.lamp.watts = 60")
+	e.await("b.scene.toml", "")
+	e.open(e.uri("game/a.scene.toml"), "entities.a.lamp.watts = 60")
+	e.await("a.scene.toml", "")
+	e.save("all/components/a.toml", strings.Replace(lamp, "99", "9", 1))
+	e.await("b.scene.toml", "out-of-range")
+	e.await("a.scene.toml", "out-of-range")
+}
+
+func TestAByteOrderMarkInTheEditorShiftsNoEdit(t *testing.T) {
+	e := start(t, "", nil)
+	at := e.uri("a.scene.toml")
+	e.open(at, "\uFEFF[entities.a]")
+	if got := must(e.Rename(t.Context(), &protocol.RenameParams{TextDocumentPositionParams: e.place("a.scene.toml", 0, 12), NewName: "b"})).Changes[at]; got[0].Range != span(0, 11, 12) {
+		t.Errorf("the renaming is %v", got)
+	}
+}
+
+func TestAnIntegerIDIsRenamedOnlyToAnInteger(t *testing.T) {
+	e := start(t, "", map[string]string{
+		"tenon.toml": "data = [{ files = ['a.json'], spec = 'item' }]", "schemas/records/a.toml": "record.item.fields.id = 'i32'", "a.json": `[{"id": 1}]`,
+	})
+	for name, allowed := range map[string]bool{"2": true, "two": false, "02": false} {
+		if _, err := e.Rename(t.Context(), &protocol.RenameParams{TextDocumentPositionParams: e.place("a.json", 0, 8), NewName: name}); (err == nil) != allowed {
+			t.Errorf("%s gives %v", name, err)
+		}
 	}
 }

@@ -54,6 +54,15 @@ func (s *server) offset(text []byte, at protocol.Position) (offset int) {
 	return offset
 }
 
+// markSize returns the size of the byte-order mark that an editor has left in an open file. Tenon's places do not count it.
+func (s *server) markSize(name string) int {
+	const mark = "\uFEFF"
+	if d := s.synced[name]; d != nil && bytes.HasPrefix(d.text, []byte(mark)) {
+		return len(mark)
+	}
+	return 0
+}
+
 // placer turns locations into the editor's terms. It reads each file at most once.
 type placer struct {
 	*server
@@ -86,8 +95,12 @@ func (p placer) line(name string, number int) string {
 }
 
 func (p placer) position(name string, line, column int) protocol.Position {
+	line = max(line, 1)
 	at := protocol.Position{Line: uint32(line - 1)}
-	if column == 1 {
+	if line == 1 && p.markSize(name) > 0 {
+		column++
+	}
+	if column <= 1 {
 		return at
 	}
 	for text := p.line(name, line); column > 1; column-- {

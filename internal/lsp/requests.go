@@ -32,10 +32,15 @@ func ask[T any](ctx context.Context, s *server, place protocol.TextDocumentPosit
 	s.work.Lock()
 	defer s.work.Unlock()
 	s.catchUp(ctx)
+	name := s.name(place.TextDocument.URI)
 	for _, scope := range slices.Sorted(maps.Keys(s.workspaces)) {
 		w := s.workspaces[scope].Workspace
-		if d := w.Document(s.name(place.TextDocument.URI)); d != nil {
-			return answer(request{s.placer(), w, d, s.offset(d.Root.Doc().Source().Text, place.Position)})
+		if d := w.Document(name); d != nil {
+			at := s.offset(d.Root.Doc().Source().Text, place.Position)
+			if size := s.markSize(name); size > 0 {
+				at = max(0, s.offset(s.synced[name].text, place.Position)-size)
+			}
+			return answer(request{s.placer(), w, d, at})
 		}
 	}
 	return none, nil

@@ -79,10 +79,10 @@ func Serve(ctx context.Context, fsys fs.FS, options tenon.Options, version strin
 	}
 	background.Go(func() { s.keepChecking(ctx) })
 	// Messages are handled in turn, since each edit builds on the last.
-	conn.Go(ctx, protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler))
+	conn.Go(ctx, lenient(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
 	select {
 	case <-conn.Done():
-		return nil
+		return conn.Err()
 	case <-ctx.Done():
 	}
 	s.texts.Lock()
@@ -91,6 +91,18 @@ func Serve(ctx context.Context, fsys fs.FS, options tenon.Options, version strin
 		return errors.New("the editor exited without a shutdown")
 	}
 	return nil
+}
+
+// lenient drops a notification that is unknown or malformed, as the protocol asks. Its error
+// would end the connection, and editors send $/cancelRequest whenever the cursor moves on.
+func lenient(handler jsonrpc2.Handler) jsonrpc2.Handler {
+	return func(ctx context.Context, req *jsonrpc2.Request) (any, error) {
+		if req.IsCall() {
+			return handler(ctx, req)
+		}
+		_, _ = handler(ctx, req)
+		return nil, nil
+	}
 }
 
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {

@@ -32,21 +32,43 @@ type Watcher struct {
 	mu sync.Mutex
 	// failure is why a folder could not be watched, until Next has told it.
 	failure error
+	// names has, for each folder on disk, all that links make it go by. The system reports a change under only one.
+	names map[string][]string
 }
 
 // New returns a Watcher for a [fspath.Relative] file system.
 func New(fsys fs.FS) (*Watcher, error) {
 	watcher, err := fsnotify.NewWatcher()
-	return &Watcher{fsys: fsys, watcher: watcher}, err
+	return &Watcher{fsys: fsys, watcher: watcher, names: map[string][]string{}}, err
 }
 
 // Add watches a folder, if there is one.
 func (w *Watcher) Add(dir string) {
-	err := w.watcher.Add(filepath.Join(fspath.WorkingDir(w.fsys), dir))
-	if err != nil && fspath.IsDir(w.fsys, dir) && !errors.Is(err, fs.ErrPermission) {
+	actual, err := filepath.EvalSymlinks(fspath.Absolute(w.fsys, dir))
+	if err != nil || !fspath.IsDir(w.fsys, dir) {
+		return
+	}
+	w.mu.Lock()
+	if !slices.Contains(w.names[actual], dir) {
+		w.names[actual] = append(w.names[actual], dir)
+	}
+	w.mu.Unlock()
+	if err := w.watcher.Add(actual); err != nil && fspath.IsDir(w.fsys, dir) && !errors.Is(err, fs.ErrPermission) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.failure = &fs.PathError{Op: "watch", Path: dir, Err: err}
+	}
+}
+
+// note adds each name of a path on disk to a set.
+func (w *Watcher) note(changed map[string]bool, actual string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, dir := range w.names[filepath.Dir(actual)] {
+		changed[fspath.Join(w.fsys, dir, filepath.Base(actual))] = true
+	}
+	for _, dir := range w.names[actual] {
+		changed[dir] = true
 	}
 }
 
@@ -70,8 +92,8 @@ func (w *Watcher) Next(ctx context.Context) ([]string, error) {
 			if !open {
 				return nil, fs.ErrClosed
 			}
-			changed[fspath.Join(w.fsys, ".", event.Name)], quiet = true, time.After(settle)
-			if overdue == nil {
+			w.note(changed, event.Name)
+			if quiet = time.After(settle); overdue == nil {
 				overdue = time.After(longestBatch)
 			}
 			continue

@@ -256,3 +256,22 @@ func TestAnIntegerIDIsRenamedOnlyToAnInteger(t *testing.T) {
 		}
 	}
 }
+
+func TestChangesAreSeenDeepInAFolderThatHasMoved(t *testing.T) {
+	e := start(t, "", map[string]string{"tenon.toml": "", "old/deep/a.scene.toml": "entities.a.parent = 'b'"})
+	e.await("old/deep/a.scene.toml", "unknown-entity")
+	e.do(os.Rename("old", "new"))
+	e.await("new/deep/a.scene.toml", "unknown-entity")
+	e.save("new/deep/a.scene.toml", "entities.a.parent = 'a'")
+	e.await("new/deep/a.scene.toml", "parent-cycle")
+}
+
+func TestRequestsThatRunLuaLeaveNothingBehindToCrash(t *testing.T) {
+	e := start(t, "", map[string]string{"tenon.toml": "lua.files = ['a.lua']", "a.lua": ""})
+	e.open(e.uri("a.lua"), "")
+	for range 500 {
+		e.change(e.uri("a.lua"), span(0, 0, 0), " ")
+		must(e.Symbols(t.Context(), &protocol.WorkspaceSymbolParams{}))
+		e.await("a.lua", "")
+	}
+}

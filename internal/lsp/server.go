@@ -79,7 +79,7 @@ func Serve(ctx context.Context, fsys fs.FS, options tenon.Options, version strin
 	}
 	background.Go(func() { s.keepChecking(ctx) })
 	// Messages are handled in turn, since each edit builds on the last.
-	conn.Go(ctx, lenient(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
+	conn.Go(ctx, serving(ctx, protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
 	select {
 	case <-conn.Done():
 		return conn.Err()
@@ -93,13 +93,14 @@ func Serve(ctx context.Context, fsys fs.FS, options tenon.Options, version strin
 	return nil
 }
 
-// lenient drops a notification that is unknown or malformed, as the protocol asks. Its error
-// would end the connection, and editors send $/cancelRequest whenever the cursor moves on.
-func lenient(handler jsonrpc2.Handler) jsonrpc2.Handler {
-	return func(ctx context.Context, req *jsonrpc2.Request) (any, error) {
+// serving runs a handler in the server's context. A request's own is recycled once it is answered,
+// and a context that a check had derived from it would then crash the program.
+func serving(ctx context.Context, handler jsonrpc2.Handler) jsonrpc2.Handler {
+	return func(_ context.Context, req *jsonrpc2.Request) (any, error) {
 		if req.IsCall() {
 			return handler(ctx, req)
 		}
+		// The error of an unknown notification would end the connection, and editors send $/cancelRequest all the time.
 		_, _ = handler(ctx, req)
 		return nil, nil
 	}

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -60,15 +61,28 @@ func (w *Watcher) Add(dir string) {
 	}
 }
 
-// note adds each name of a path on disk to a set.
-func (w *Watcher) note(changed map[string]bool, actual string) {
+// note adds each name of what an event is about to a set.
+func (w *Watcher) note(changed map[string]bool, event fsnotify.Event) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	actual := event.Name
 	for _, dir := range w.names[filepath.Dir(actual)] {
 		changed[fspath.Join(w.fsys, dir, filepath.Base(actual))] = true
 	}
 	for _, dir := range w.names[actual] {
 		changed[dir] = true
+	}
+	if !event.Has(fsnotify.Rename) || w.names[actual] == nil {
+		return
+	}
+	// The folders inside one that has moved would go on reporting under their old names.
+	for inner, names := range w.names {
+		if strings.HasPrefix(inner, actual+string(filepath.Separator)) {
+			_ = w.watcher.Remove(inner) // It fails if the folder is gone, and its watch with it.
+			for _, dir := range names {
+				changed[dir] = true
+			}
+		}
 	}
 }
 
@@ -92,7 +106,7 @@ func (w *Watcher) Next(ctx context.Context) ([]string, error) {
 			if !open {
 				return nil, fs.ErrClosed
 			}
-			w.note(changed, event.Name)
+			w.note(changed, event)
 			if quiet = time.After(settle); overdue == nil {
 				overdue = time.After(longestBatch)
 			}

@@ -135,6 +135,9 @@ func (w *Workspace) loneSettings(name string) *Document {
 	return p.newFinder().document(content{name: name, kind: kindSchema})
 }
 
+// Prefabs returns the prefab files of the document's project, as of the last check.
+func (d *Document) Prefabs() []string { return namesOf(d.selection.checked, kindPrefab) }
+
 // forget drops what was worked out from a file's text, and reports whether it knows what that is.
 func (f *finder) forget(name string) (known bool) {
 	file, _ := f.find(name)

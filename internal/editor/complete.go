@@ -168,7 +168,9 @@ func (c *completer) names(t *schema.Type) []string {
 			names = append(names, allowed.Text())
 		}
 	}
-	switch {
+	switch template := templateField(c.Document); {
+	case template != nil && t == template.Type:
+		names = append(names, templateNames(c.Document)...)
 	case t.Link == nil:
 	case t.Link.Kind == schema.ToRecord:
 		names = append(names, c.Known(t.Link.Target).All()...)

@@ -51,6 +51,7 @@ func TestCompletionWorksInHalfTypedFiles(t *testing.T) {
 		{hall, "[entities.a]\nhealth.resists = ¦", ""},
 		{hall, "[entities.\"門 🕯\"]\nparent = \"¦\n[entities.b]\n[prefabs.p]\ntemplate = 'torch'\nprefix = 'p'", `"門 🕯"|"b"|"p_post"|"p_flame"`},
 		{hall, "[entities.a]\nbrain.route = [\n[entities.b.loot]\ntable = ¦", `"bones"|"sexton"`},
+		{hall, "[prefabs.p]\ntemplate = \"¦", `"torch"`},
 		{hall, "[¦", "scene|ambience|entities|prefabs"},
 		{hall, "[entities.a]\n[entities.¦]", "a"},
 		{hall, "[prefabs.p.overrides.flame.light]\neffect = ¦", `"bone_dust"|"torch_flame"`},
@@ -122,6 +123,7 @@ func TestDefinitionsAndReferencesCrossFiles(t *testing.T) {
 	for _, c := range []struct{ name, text, definition, references string }{
 		{hall, `…opens = "ga¦te"`, hall + ":21", hall + ":37"},
 		{hall, `…archetype = "skel¦eton"`, "schemas/archetypes/dungeon.toml:5", "scenes/crypt.scene.toml:32 " + hall + ":40"},
+		{hall, `…template = "tor¦ch"`, torch + ":1", ""},
 		{hall, "…hab¦it", "schemas/components/creatures.toml:12", "scenes/crypt.scene.toml:35 " + hall + ":47"},
 		{torch, `…"${PREFIX}_po¦st"`, torch + ":5", torch + ":12"},
 		{"scenes/crypt.scene.toml", `…"crypt¦_key"`, gear + ":3", "data/loot.json:3 scenes/crypt.scene.toml:21"},

@@ -63,6 +63,8 @@ func Definition(w *tenon.Workspace, d *tenon.Document, offset int) (places []dia
 		}
 	case m.sort == archetypeSort && archetypeNamed(d, m.kind, m.name) != nil:
 		places = append(places, archetypeNamed(d, m.kind, m.name).Origin.KeyLocation())
+	case m.field != nil && m.field == templateField(d):
+		places = templateFiles(d, m.value.Text())
 	case m.field != nil:
 		places = append(places, m.field.Origin.KeyLocation())
 	}

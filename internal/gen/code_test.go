@@ -160,6 +160,15 @@ func TestNamesDoNotDependOnTheOrderOfDeclarations(t *testing.T) {
 	}
 }
 
+func TestAPackageNameThatCannotCompileIsRefused(t *testing.T) {
+	project := must(tenon.Open(os.DirFS("testdata/awkward"), tenon.Options{}))
+	for name, target := range map[string]string{"_": "go", "a b": "go", "game": "csharp", "My.System": "csharp"} {
+		if _, err := project.Generate(t.Context(), target, name); err == nil {
+			t.Errorf("%s takes %q", target, name)
+		}
+	}
+}
+
 func TestLuaAnnotationsAreOnlyCommentsAndEmptyTables(t *testing.T) {
 	for _, root := range []string{"testdata/awkward", "../../examples/mod", "../../examples/dungeon"} {
 		text := must(must(tenon.Open(os.DirFS(root), tenon.Options{})).Generate(t.Context(), "lua", ""))["content.lua"]

@@ -28,6 +28,9 @@ func generateCSharp(src Source) ([]File, error) {
 	if !regexp.MustCompile(`^[A-Z]\w*(\.[A-Z]\w*)*$`).MatchString(p.namespace) {
 		return nil, fmt.Errorf("%q cannot be the name of a C# namespace: each part begins with a capital", p.namespace)
 	}
+	if slices.Contains(strings.Split(p.namespace, "."), "System") {
+		return nil, fmt.Errorf("the namespace %s would hide .NET's own System", p.namespace)
+	}
 	p.name("Array", "ContentJson", "CultureInfo", "Dictionary", "FormatException", "Func", "JsonNumber", "List", "NumberStyles", "StringBuilder", "System",
 		"Read", "Write", "Load", "Save", "Parse", "Print", "Take")
 	for _, d := range p.decls {

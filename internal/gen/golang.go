@@ -22,7 +22,7 @@ type goPrinter struct {
 
 func generateGo(src Source) ([]File, error) {
 	name := cmp.Or(src.Package, "content")
-	if !token.IsIdentifier(name) {
+	if !token.IsIdentifier(name) || name == "_" {
 		return nil, fmt.Errorf("%q cannot be the name of a Go package", name)
 	}
 	p := &goPrinter{model: newModel(src, true), constants: map[*decl][]string{}}
@@ -36,7 +36,7 @@ func generateGo(src Source) ([]File, error) {
 	p.runtime("go.txt")
 	for _, d := range p.decls {
 		p.line("")
-		p.comment("// ", strings.TrimSpace(fmt.Sprintf("%s is the schema %s.\n%s", d.ident, strconv.Quote(d.title), d.Doc)))
+		p.doc(strings.TrimSpace(fmt.Sprintf("%s is the schema %s.\n%s", d.ident, strconv.Quote(d.title), d.Doc)))
 		switch {
 		case d.isEnum():
 			p.enum(d)
@@ -48,6 +48,11 @@ func generateGo(src Source) ([]File, error) {
 	}
 	text, err := format.Source([]byte(p.String()))
 	return []File{{"content.go", string(text)}}, err
+}
+
+// doc quotes +build, since gofmt turns a line that begins with it into a constraint on the whole file.
+func (p *goPrinter) doc(text string) {
+	p.comment("// ", strings.ReplaceAll(text, "+build", `"+build"`))
 }
 
 func (p *goPrinter) enum(d *decl) {
@@ -84,7 +89,7 @@ func (p *goPrinter) record(d *decl) {
 	}
 	p.line("type %s struct {", d.ident)
 	for i, field := range fields {
-		p.comment("// ", fieldDoc(field))
+		p.doc(fieldDoc(field))
 		p.line("%s %s", names[i], p.fieldType(field))
 		members = append(members, fmt.Sprintf("{%q, &x.%s, %t},", field.Name, names[i], !isAlwaysThere(field)))
 		if v := defaultOf(field); v.Exists() {

@@ -18,14 +18,19 @@ import (
 	"github.com/tenon/tenon/internal/property"
 )
 
-func dungeon() fstest.MapFS {
+func exampleFiles(example string) fstest.MapFS {
 	files := fstest.MapFS{}
-	_ = fs.WalkDir(os.DirFS("examples/dungeon"), ".", func(name string, entry fs.DirEntry, _ error) error {
+	_ = fs.WalkDir(os.DirFS("examples/"+example), ".", func(name string, entry fs.DirEntry, _ error) error {
 		if !entry.IsDir() {
-			files[name] = &fstest.MapFile{Data: must(os.ReadFile("examples/dungeon/" + name))}
+			files[name] = &fstest.MapFile{Data: must(os.ReadFile("examples/" + example + "/" + name))}
 		}
 		return nil
 	})
+	return files
+}
+
+func dungeon() fstest.MapFS {
+	files := exampleFiles("dungeon")
 	files["tenon.toml"].Data = append(files["tenon.toml"].Data, "[[data]]\nfiles = [\"data/steps.json\"]\nspec = \"Quest.Step\"\n"...)
 	files["data/steps.json"] = &fstest.MapFile{Data: []byte(`[{ "goal": "reach", "text": "Go down." }]`)}
 	return files
@@ -39,12 +44,21 @@ func outcome(report *tenon.Report, err error) any {
 }
 
 func TestAfterAnyEditsAWorkspaceFindsWhatAFreshCheckDoes(t *testing.T) {
+	t.Run("dungeon", func(t *testing.T) {
+		editAtRandom(t, dungeon(), [][]string{nil, nil, {"scenes"}, {"data/loot.json"}},
+			"scenes/new.scene.toml", "scenes/prefabs/torch.prefab.toml", "data/items/more.json", "scenes/tenon.toml", "schemas/scene/more.toml")
+	})
+	for _, example := range []string{"vault", "mod"} {
+		t.Run(example, func(t *testing.T) { editAtRandom(t, exampleFiles(example), [][]string{nil}) })
+	}
+}
+
+func editAtRandom(t *testing.T, original fstest.MapFS, scopes [][]string, newNames ...string) {
 	word := regexp.MustCompile(`[A-Za-z_]+|\d+`)
-	original := dungeon()
-	names := append(slices.Sorted(maps.Keys(original)), "scenes/new.scene.toml", "scenes/prefabs/torch.prefab.toml", "data/items/more.json", "scenes/tenon.toml", "schemas/scene/more.toml")
+	names := append(slices.Sorted(maps.Keys(original)), newNames...)
 	property.Check(t, func(t *rapid.T) {
 		disk, unsaved := maps.Clone(original), fstest.MapFS{}
-		paths := rapid.SampledFrom([][]string{nil, nil, {"scenes"}, {"data/loot.json"}}).Draw(t, "paths")
+		paths := rapid.SampledFrom(scopes).Draw(t, "paths")
 		workspace := tenon.NewWorkspace(disk, tenon.Options{}, nil, paths...)
 		for range 8 {
 			seen := maps.Clone(disk)

@@ -145,6 +145,7 @@ func TestRenamingRewritesEveryMentionOrSaysWhyNot(t *testing.T) {
 		{"data/loot.json", `…"bon¦es"`, "old bones", `2:"old bones" 42:"old bones" 10:"old bones" `},
 		{"data/recipes.toml", "…{ mo¦ss", "lichen", `3:"lichen" 2:"lichen" 7:lichen `},
 		{"data/recipes.toml", "…{ mo¦ss", "bone", `"bone" is not a free item id`},
+		{"data/recipes.toml", "…{ mo¦ss", "Old Moss", `"Old Moss" is no valid item id (string; matches ^[a-z][a-z0-9_]*$)`},
 		{hall, "…[entities.ga¦te]", "hero", `there is already an entity named "hero", at scenes/hall.scene.toml:14`},
 		{hall, "[entities.ga¦te]\n[", "wicket", "mend the syntax of scenes/hall.scene.toml first"},
 		{hall, "…hab¦it", "custom", "only entities and the ids of records can be renamed"},

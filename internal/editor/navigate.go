@@ -111,12 +111,13 @@ func Rename(w *tenon.Workspace, d *tenon.Document, offset int, name string) (edi
 		return renameEntity(d, m.name, name)
 	case strings.TrimSpace(name) == "" || slices.Contains(d.Known(m.owner).All(), name):
 		return nil, fmt.Errorf("%s is not a free %s id", value.Quote(name), m.owner)
-	case !isInteger(name) && slices.ContainsFunc(all, func(other mention) bool { return !other.isKey && other.value.Kind() == value.Int }):
-		return nil, fmt.Errorf("%s ids are integers, and %s is not one", m.owner, value.Quote(name))
 	case !slices.ContainsFunc(all, func(other mention) bool { return other.defines }):
 		return nil, fmt.Errorf("no TOML or JSON file defines the %s %s", m.owner, value.Quote(m.name))
 	}
 	for _, other := range all {
+		if err := other.allows(name); err != nil {
+			return nil, err
+		}
 		switch edit := other.value.Respell(name); {
 		case other.isKey:
 			edits = append(edits, other.value.Rekey(name)...)
@@ -129,10 +130,22 @@ func Rename(w *tenon.Workspace, d *tenon.Document, offset int, name string) (edi
 	return edits, nil
 }
 
-// isInteger reports whether both TOML and JSON read a text as that integer.
-func isInteger(text string) bool {
-	n, err := strconv.ParseInt(text, 10, 64)
-	return err == nil && strconv.FormatInt(n, 10) == text
+// allows says why an id's type would not take a name, such as for its pattern or its range.
+func (m mention) allows(name string) error {
+	if m.isKey {
+		return nil
+	}
+	id := value.Of(name)
+	if m.value.Kind() == value.Int {
+		n, err := strconv.ParseInt(name, 10, 64)
+		if id = value.Of(n); err != nil || id.String() != name {
+			return fmt.Errorf("%s ids are integers, and %s is not one", m.owner, value.Quote(name))
+		}
+	}
+	if m.defines && !m.kind.Accepts(id) {
+		return fmt.Errorf("%s is no valid %s id (%s)", id, m.owner, strings.Join(append([]string{m.kind.String()}, m.kind.Constraints()...), "; "))
+	}
+	return nil
 }
 
 func renameEntity(d *tenon.Document, from, to string) ([]diag.Edit, error) {

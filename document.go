@@ -47,7 +47,7 @@ func (w *Workspace) Document(name string) *Document {
 			return f.document(content{name: name, kind: kindSchema})
 		}
 	}
-	return nil
+	return w.loneSettings(name)
 }
 
 // Documents returns the names of the files of the last check, in order.

@@ -71,7 +71,7 @@ func (c Change) finish(ctx context.Context, before, next *Game, root value.Value
 		faults := slices.DeleteFunc(c.Warnings, func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
 		return nil, &diag.Failure{Reason: "this would leave the game with errors, so nothing was changed", Found: faults}
 	}
-	c.Undo = difference(c.Game.Text(), before.Text())
+	c.Undo = Difference(c.Game.Text(), before.Text())
 	return &c, nil
 }
 
@@ -88,7 +88,8 @@ type Patch struct {
 // ErrStale is the error for a Patch that was made for another text.
 var ErrStale = errors.New("the game has changed since then")
 
-func difference(from, to []byte) Patch {
+// Difference returns the patch that turns one text into another, as for several changes that are undone together.
+func Difference(from, to []byte) Patch {
 	start, tail, shorter := 0, 0, min(len(from), len(to))
 	for start < shorter && from[start] == to[start] {
 		start++
@@ -100,13 +101,21 @@ func difference(from, to []byte) Patch {
 	return Patch{base[:], start, len(from) - tail, bytes.Clone(to[start : len(to)-tail])}
 }
 
-// Revert applies the Undo of a Change to its Game. The Undo of the result redoes the change.
-func (g *Game) Revert(ctx context.Context, patch Patch) (*Change, error) {
-	text := g.Text()
-	if base := sha256.Sum256(text); !bytes.Equal(base[:], patch.Base) || patch.Start < 0 || patch.Start > patch.End || patch.End > len(text) {
+// Apply returns what the patch makes of a text, which it does not check.
+func (p Patch) Apply(text []byte) ([]byte, error) {
+	if base := sha256.Sum256(text); !bytes.Equal(base[:], p.Base) || p.Start < 0 || p.Start > p.End || p.End > len(text) {
 		return nil, ErrStale
 	}
-	root, err := reparse(g.root, slices.Concat(text[:patch.Start], patch.Text, text[patch.End:]))
+	return slices.Concat(text[:p.Start], p.Text, text[p.End:]), nil
+}
+
+// Revert applies the Undo of a Change to its Game. The Undo of the result redoes the change.
+func (g *Game) Revert(ctx context.Context, patch Patch) (*Change, error) {
+	text, err := patch.Apply(g.Text())
+	if err != nil {
+		return nil, err
+	}
+	root, err := reparse(g.root, text)
 	if err != nil {
 		return nil, err
 	}

@@ -37,6 +37,9 @@ func NewPlayer(ctx context.Context, progress io.Writer) (*Player, error) {
 	return &Player{bundle, page}, err
 }
 
+// Version identifies the player's code. Builds of one game by players of one version are the same.
+func (p *Player) Version() string { return p.bundle.Folder }
+
 // BuildOptions adjusts a build. The zero BuildOptions is the usual one.
 type BuildOptions struct {
 	// ReportURL, if set, is where the player posts each [ErrorReport]. It is an http or https URL, or one relative to the page.

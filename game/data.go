@@ -33,6 +33,8 @@ type Data struct {
 	// needs holds the parts of the player that the game uses.
 	needs map[string]bool
 	paths map[string]bool
+	// locate gives a file's URL.
+	locate func(pack.File) (string, error)
 }
 
 type componentData struct {
@@ -81,12 +83,15 @@ func fileOf(name string, content []byte) File {
 }
 
 // Data gathers all that drawing and running the game takes. It needs nothing from npm.
-func (g *Game) Data(ctx context.Context) (_ *Data, err error) {
+func (g *Game) Data(ctx context.Context) (*Data, error) { return g.DataAt(ctx, nil) }
+
+// DataAt is [Game.Data] for files that are served already, at the URLs that locate gives. It reads none of them, and lists no Files.
+func (g *Game) DataAt(ctx context.Context, locate func(pack.File) (string, error)) (_ *Data, err error) {
 	resolved := gameType().Resolve(g.root)
 	d := &Data{
 		Name: resolved.Get("name").Text(), Size: resolved.Get("size"), Background: resolved.Get("background").Text(),
 		Scenes: resolved.Get("scenes"), Actions: resolved.Get("actions").Or(value.NewTable()),
-		Components: []componentData{}, needs: map[string]bool{}, paths: map[string]bool{},
+		Components: []componentData{}, needs: map[string]bool{}, paths: map[string]bool{}, locate: locate,
 	}
 	used := g.resolveCopies(d.Scenes)
 	if d.Assets, err = d.addAssets(ctx, g.assets); err != nil {
@@ -181,6 +186,9 @@ func (d *Data) addAssets(ctx context.Context, scope *pack.Scope) (_ assetData, e
 }
 
 func (d *Data) addFile(ctx context.Context, file pack.File) (string, error) {
+	if d.locate != nil {
+		return d.locate(file)
+	}
 	digest := sha256.New()
 	if err := file.CopyTo(digest); err != nil {
 		return "", fmt.Errorf("read %s: %w", file.Path, err)

@@ -77,13 +77,22 @@ func (s *Service) CheckPassword(ctx context.Context, name, password, address str
 
 func nameSubject(name string) string { return digest("name " + canonical(name)) }
 
-func (s *Service) countAttempt(ctx context.Context, subject string, most int) error {
-	allowed, err := s.db.Exec(ctx, `INSERT INTO password_attempts AS a (subject, attempts, expires_at) VALUES ($1, 1, $3)
+// Allow counts an attempt at anything that is limited, on every replica, and reports whether it is among the first most of its AttemptWindow.
+func (s *Service) Allow(ctx context.Context, subject string, most int) (bool, error) {
+	return s.count(ctx, digest(subject), most)
+}
+
+func (s *Service) count(ctx context.Context, subject string, most int) (bool, error) {
+	return s.db.Exec(ctx, `INSERT INTO password_attempts AS a (subject, attempts, expires_at) VALUES ($1, 1, $3)
 		ON CONFLICT (subject) DO UPDATE SET
 			attempts = CASE WHEN a.expires_at <= $2 THEN 1 ELSE a.attempts + 1 END,
 			expires_at = CASE WHEN a.expires_at <= $2 THEN $3 ELSE a.expires_at END
 		WHERE a.expires_at <= $2 OR a.attempts < $4`,
 		subject, s.now().UnixMilli(), s.now().Add(AttemptWindow).UnixMilli(), most)
+}
+
+func (s *Service) countAttempt(ctx context.Context, subject string, most int) error {
+	allowed, err := s.count(ctx, subject, most)
 	if err == nil && !allowed {
 		return refusal.TooOften.Errorf("too many wrong passwords: try again in %.0f minutes", AttemptWindow.Minutes())
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/client"
 	"github.com/tenon/tenon/internal/library"
 	"github.com/tenon/tenon/internal/server"
@@ -98,6 +99,11 @@ func (a *app) serve(ctx context.Context, address string, store library.Options, 
 	if _, err := toolchain.Install(ctx, a.stderr); err != nil {
 		return err
 	}
+	player, err := game.NewPlayer(ctx, a.stderr)
+	if err != nil {
+		return err
+	}
+	options.Player = player
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return fmt.Errorf("%w\n--listen takes a host and a free port, such as %s", err, defaultListen)

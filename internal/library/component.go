@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/base64"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -12,10 +11,7 @@ import (
 	"github.com/tenon/tenon/internal/refusal"
 )
 
-var (
-	errNoComponent = refusal.NotFound.Errorf("your library has no such component")
-	errBadCursor   = refusal.Invalid.Errorf("the cursor is not one that a page gave as nextCursor")
-)
+var errNoComponent = refusal.NotFound.Errorf("your library has no such component")
 
 const selectNewest = selectVersions + ` AND v.number = c.newest`
 
@@ -42,10 +38,9 @@ func (l *Library) Components(ctx context.Context, team string, query Query) (pag
 		page.Components, err = database.All(ctx, l.db, (*Summary).columns, selectNewest+` AND c.name = $2`, team, norm.NFC.String(query.Name))
 		return page, err
 	}
-	decoded, err := base64.RawURLEncoding.DecodeString(query.Cursor)
-	after := string(decoded)
-	if err != nil || !utf8.ValidString(after) || strings.ContainsRune(after, 0) {
-		return page, errBadCursor
+	after, err := decodeCursor(query.Cursor)
+	if err != nil {
+		return page, err
 	}
 	pattern := "%" + strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(fold(strings.TrimSpace(query.Search))) + "%"
 	page.Components, err = database.All(ctx, l.db, (*Summary).columns,
@@ -72,28 +67,23 @@ func findComponent(ctx context.Context, from database.Reader, team, id string) (
 }
 
 // Delete removes a component with every version, and frees the content that nothing else holds.
+// It is refused while a project uses the component.
 func (l *Library) Delete(ctx context.Context, team, id string) error {
-	var loose []string
-	err := l.change(ctx, team, func(tx database.Tx) error {
-		if _, err := findComponent(ctx, tx, team, id); err != nil {
-			return err
+	return l.changeAndTidy(ctx, team, func(tx database.Tx) ([]string, error) {
+		component, err := findComponent(ctx, tx, team, id)
+		if err == nil {
+			err = refuseIfUsed(ctx, tx, team, component)
+		}
+		if err != nil {
+			return nil, err
 		}
 		versions, err := database.All(ctx, tx, database.Scalar[string], `DELETE FROM versions WHERE component_id = $1 RETURNING id`, id)
+		if err == nil {
+			_, err = tx.Exec(ctx, `DELETE FROM components WHERE id = $1`, id)
+		}
 		if err != nil {
-			return err
+			return nil, err
 		}
-		for _, version := range versions {
-			freed, err := release(ctx, tx, team, version)
-			if err != nil {
-				return err
-			}
-			loose = append(loose, freed...)
-		}
-		_, err = tx.Exec(ctx, `DELETE FROM components WHERE id = $1`, id)
-		return err
+		return releaseAll(ctx, tx, team, versions)
 	})
-	if err == nil {
-		l.tidy(ctx, loose)
-	}
-	return err
 }

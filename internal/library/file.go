@@ -128,6 +128,17 @@ func release(ctx context.Context, tx database.Tx, team, holder string) (loose []
 	return loose, loosen(ctx, tx, loose...)
 }
 
+func releaseAll(ctx context.Context, tx database.Tx, team string, holders []string) (loose []string, err error) {
+	for _, holder := range holders {
+		freed, err := release(ctx, tx, team, holder)
+		if err != nil {
+			return nil, err
+		}
+		loose = append(loose, freed...)
+	}
+	return loose, nil
+}
+
 func addUsage(ctx context.Context, tx database.Tx, team string, bytes int64) error {
 	_, err := tx.Exec(ctx, `UPDATE teams SET used_bytes = used_bytes + $2 WHERE id = $1`, team, bytes)
 	return err

@@ -1,5 +1,5 @@
-// Package library owns teams' components: uploads, the versions that they
-// become, and their files. Every method that takes a team sees only that team's.
+// Package library owns what teams keep: uploads, the versions that they become, the projects
+// that use those, builds, and the files of them all. Every method that takes a team sees only that team's.
 //
 // The database is the only truth. Bytes are streamed to an object with a new
 // random key, which is never written again, and a transaction then files that
@@ -18,6 +18,9 @@ import (
 	"runtime"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/account"
 	"github.com/tenon/tenon/internal/blob"
 	"github.com/tenon/tenon/internal/database"
@@ -25,6 +28,12 @@ import (
 
 // DefaultQuota is the number of bytes that a team can store.
 const DefaultQuota = 10 << 30
+
+// How many checked versions, and checked games, are kept in memory.
+const (
+	cachedReleases = 256
+	cachedGames    = 32
+)
 
 // What a data folder holds.
 const (
@@ -56,6 +65,9 @@ type Library struct {
 	signingKey []byte
 	// checking bounds the memory and the compilers that checks take.
 	checking chan struct{}
+	// These hold only what never changes, so replicas need not tell each other anything.
+	releases *lru.Cache[string, game.Release]
+	games    *lru.Cache[revisionKey, checkedGame]
 }
 
 // Open opens a library, and makes or upgrades its tables.
@@ -64,6 +76,8 @@ func Open(ctx context.Context, options Options) (*Library, error) {
 	if l.now == nil {
 		l.now = time.Now
 	}
+	l.releases, _ = lru.New[string, game.Release](cachedReleases) // It refuses only a size below 1.
+	l.games, _ = lru.New[revisionKey, checkedGame](cachedGames)
 	var err error
 	if l.store, err = openStore(ctx, options); err != nil {
 		return nil, fmt.Errorf("cannot open the file store: %w", err)
@@ -130,4 +144,17 @@ func (l *Library) change(ctx context.Context, team string, do func(database.Tx) 
 		}
 		return do(tx)
 	})
+}
+
+// changeAndTidy is a change that returns the objects that it has loosened, which are removed once it commits.
+func (l *Library) changeAndTidy(ctx context.Context, team string, do func(database.Tx) ([]string, error)) error {
+	var loose []string
+	err := l.change(ctx, team, func(tx database.Tx) (err error) {
+		loose, err = do(tx)
+		return err
+	})
+	if err == nil {
+		l.tidy(ctx, loose)
+	}
+	return err
 }

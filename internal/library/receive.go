@@ -52,8 +52,8 @@ func (l *Library) Receive(ctx context.Context, slot Slot, content io.Reader) err
 	if err != nil {
 		return err
 	}
-	object := strings.ToLower(rand.Text())
-	if _, err := l.db.Exec(ctx, `INSERT INTO loose_objects (object_key, remove_at) VALUES ($1, $2)`, object, expires.Add(writeGrace).UnixMilli()); err != nil {
+	object, err := l.newObject(ctx, expires)
+	if err != nil {
 		return err
 	}
 	sum, err := l.write(ctx, object, content, slot.Size)
@@ -73,6 +73,13 @@ func (l *Library) Receive(ctx context.Context, slot Slot, content io.Reader) err
 		l.tidy(ctx, []string{object})
 	}
 	return err
+}
+
+// newObject returns a key to write to. The object is loose, and is swept unless it has been given a use by the time that it expires.
+func (l *Library) newObject(ctx context.Context, expires time.Time) (string, error) {
+	object := strings.ToLower(rand.Text())
+	_, err := l.db.Exec(ctx, `INSERT INTO loose_objects (object_key, remove_at) VALUES ($1, $2)`, object, expires.Add(writeGrace).UnixMilli())
+	return object, err
 }
 
 func openUploadTeam(ctx context.Context, from database.Reader, id string) (string, error) {

@@ -165,7 +165,7 @@ func (l *Library) reserve(ctx context.Context, tx database.Tx, team, id string, 
 	if free := max(storage.Quota-storage.Used-storage.Reserved, 0); size > free {
 		return refuse(diag.Errorf(diag.Limit, diag.InFile(pack.ManifestName), "this package needs %s, and your library has %s free", Bytes(size), Bytes(free)).
 			WithHint("delete a component, or ask for a larger quota").
-			WithNote("of its %s, versions use %s and unfinished uploads %s", Bytes(storage.Quota), Bytes(storage.Used), Bytes(storage.Reserved)))
+			WithNote("of its %s, stored files use %s and unfinished uploads %s", Bytes(storage.Quota), Bytes(storage.Used), Bytes(storage.Reserved)))
 	}
 	_, err = tx.Exec(ctx, `INSERT INTO uploads (id, team_id, size_bytes, sealed, expires_at) VALUES ($1, $2, $3, FALSE, $4)`, id, team, size, expires.UnixMilli())
 	for i := 0; err == nil && i < len(files); i++ {
@@ -179,15 +179,7 @@ func Bytes(size int64) string { return humanize.IBytes(uint64(size)) }
 
 // Cancel discards an upload that is not finalized, with its files.
 func (l *Library) Cancel(ctx context.Context, team, id string) error {
-	var loose []string
-	err := l.change(ctx, team, func(tx database.Tx) (err error) {
-		loose, err = endUpload(ctx, tx, team, id)
-		return err
-	})
-	if err == nil {
-		l.tidy(ctx, loose)
-	}
-	return err
+	return l.changeAndTidy(ctx, team, func(tx database.Tx) ([]string, error) { return endUpload(ctx, tx, team, id) })
 }
 
 // endUpload deletes an upload, and loosens those of its objects that the team has not adopted.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -52,11 +51,9 @@ type VersionPage struct {
 
 // Versions lists up to limit versions of a component, from a cursor that may be empty.
 func (l *Library) Versions(ctx context.Context, team, componentID, cursor string, limit int) (page VersionPage, err error) {
-	before := int64(math.MaxInt64)
-	if cursor != "" {
-		if before, err = strconv.ParseInt(cursor, 10, 64); err != nil {
-			return page, errBadCursor
-		}
+	before, err := numberCursor(cursor)
+	if err != nil {
+		return page, err
 	}
 	page.Versions, err = database.All(ctx, l.db, (*Summary).columns,
 		selectVersions+` AND c.id = $2 AND v.number < $3 ORDER BY v.number DESC LIMIT $4`, team, componentID, before, limit)

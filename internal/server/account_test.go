@@ -13,7 +13,7 @@ import (
 
 const password = "correct horse"
 
-type object = map[string]string
+type object = map[string]any
 
 // session returns the browser that a reply signed in.
 func (r reply) session() caller {
@@ -124,7 +124,7 @@ func TestATokenIsShownOnceStoredHashedAndCanBeRevoked(t *testing.T) {
 func TestAnInvitedMemberSharesTheLibraryUntilRemoved(t *testing.T) {
 	onEachStore(t, func(w *world) {
 		mira := w.newUser("mira", "")
-		invite := func() string { return read[object](mira.do("POST", "/api/team/invitations", nil))["code"] }
+		invite := func() string { return read[map[string]string](mira.do("POST", "/api/team/invitations", nil))["code"] }
 		join := func(code, name string) reply {
 			return w.nobody().do("POST", "/api/users", object{"code": code, "name": name, "password": password})
 		}

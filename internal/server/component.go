@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"time"
 
@@ -55,7 +56,14 @@ func (s *Server) addComponents() {
 	route(s, "GET "+version+"/script", "Get a version's script, as written and as compiled", func(ctx context.Context, in *versionPath) (*body[library.Script], error) {
 		return answer(s.library.Script(ctx, teamOf(ctx), in.ID, in.Number))
 	})
+	route(s, "GET "+version+"/data", "Get a game that is one copy of a version, as a renderer takes it", func(ctx context.Context, in *versionPath) (*body[json.RawMessage], error) {
+		return answer(s.library.Showcase(ctx, teamOf(ctx), in.ID, in.Number))
+	})
+	route(s, "GET "+component+"/projects", "List the projects that keep a component from being deleted", func(ctx context.Context, in *componentPath) (*body[library.Uses], error) {
+		return answer(s.library.Uses(ctx, teamOf(ctx), in.ID))
+	})
 	s.rawRoute("GET "+version+"/files/{fileName}", "Download a file", s.downloadFile)
+	s.rawRoute("GET "+library.ContentPath+"{sha256}/{fileName}", "Download a file by its content, as browsers read it", s.downloadContent)
 	route(s, "GET /api/storage", "Get the storage used, and the quota", func(ctx context.Context, _ *nothing) (*body[library.Storage], error) {
 		return answer(s.library.Storage(ctx, teamOf(ctx)))
 	})
@@ -67,12 +75,27 @@ func (s *Server) downloadFile(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer content.Close()
-	header := w.Header()
+	describeFile(w.Header(), file)
+	http.ServeContent(w, r, "", time.Time{}, content)
+	return nil
+}
+
+func (s *Server) downloadContent(w http.ResponseWriter, r *http.Request) error {
+	file, content, err := s.library.Content(r.Context(), teamOf(r.Context()), r.PathValue("sha256"), r.PathValue("fileName"))
+	if err != nil {
+		return err
+	}
+	describeFile(w.Header(), file)
+	if err := content.CopyTo(w); err != nil {
+		panic(http.ErrAbortHandler) // Or else a browser would keep part of the file for good.
+	}
+	return nil
+}
+
+func describeFile(header http.Header, file library.File) {
 	header.Set("Content-Type", file.MediaType())
 	header.Set("ETag", `"`+file.SHA256+`"`)
 	header.Set("Cache-Control", "private, max-age=31536000, immutable")
 	header.Set("Cross-Origin-Resource-Policy", "same-origin")
 	header.Set("Vary", "Authorization, Cookie")
-	http.ServeContent(w, r, "", time.Time{}, content)
-	return nil
 }

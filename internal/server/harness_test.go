@@ -15,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -23,6 +24,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/account"
 	"github.com/tenon/tenon/internal/library"
 	"github.com/tenon/tenon/internal/server"
@@ -103,6 +105,8 @@ type world struct {
 	ahead atomic.Int64
 }
 
+var player = sync.OnceValue(func() *game.Player { return must(game.NewPlayer(context.Background(), nil)) })
+
 const testQuota = 8 << 20
 
 // onEachStore runs a test on SQLite with a folder, and on PostgreSQL with S3 across two replicas.
@@ -119,7 +123,7 @@ func newWorld(t *testing.T, s store, replicas int) *world {
 		lib := w.library
 		t.Cleanup(func() { lib.Close() })
 		log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
-		replica := httptest.NewServer(must(server.New(lib, server.Options{Log: log})))
+		replica := httptest.NewServer(must(server.New(lib, server.Options{Log: log, Player: player()})))
 		t.Cleanup(replica.Close)
 		w.hosts = append(w.hosts, replica.Listener.Addr().String())
 	}
@@ -145,11 +149,12 @@ func (w *world) equal(what string, got, want any) {
 	}
 }
 
-// keepsNothing demands that no component has left a row, a file or a used byte.
+// keepsNothing demands that no component or project has left a row, a file or a used byte.
 func (w *world) keepsNothing() {
 	w.Helper()
 	for _, table := range []string{
 		"components", "versions", "version_contents", "files", "blobs", "uploads", "upload_files", "loose_objects", "teams WHERE used_bytes <> 0",
+		"projects", "project_games", "project_pins", "revisions", "builds", "build_pins", "script_errors",
 	} {
 		w.equal("rows in "+table, w.rows(table), 0)
 	}

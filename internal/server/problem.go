@@ -10,6 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/refusal"
 )
 
@@ -61,6 +62,9 @@ func problemOf(ctx context.Context, err error) *Problem {
 	}
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {
 		return &Problem{Status: statusOf(refused.Reason), Message: refused.Message}
+	}
+	if refused, ok := errors.AsType[*game.Refusal](err); ok {
+		return &Problem{Status: http.StatusBadRequest, Message: refused.Reason}
 	}
 	if ctx.Err() != nil {
 		return &Problem{Status: statusClientGone, Message: "the request was cancelled"}

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -21,6 +22,8 @@ type access struct {
 // routeAccess must have every route that the server has.
 func routeAccess() map[string]access {
 	const version = "/api/components/{componentId}/versions/{version}"
+	const project = "/api/projects/{projectId}"
+	edit, at := object{"revision": 2, "operations": []object{{"op": "addScene", "id": "next"}}}, object{"revision": 2, "to": 1}
 	return map[string]access{
 		"GET /":                 {200, 200, nil},
 		"GET /healthz":          {200, 200, nil},
@@ -54,6 +57,34 @@ func routeAccess() map[string]access {
 		"GET " + version:                             {401, 404, nil},
 		"GET " + version + "/script":                 {401, 404, nil},
 		"GET " + version + "/files/{fileName}":       {401, 404, nil},
+		"GET " + version + "/data":                   {401, 404, nil},
+		"GET /api/components/{componentId}/projects": {401, 404, nil},
+		"GET /api/files/{sha256}/{fileName}":         {401, 404, nil},
+
+		"GET /api/projects":                       {401, 200, nil},
+		"POST /api/projects":                      {401, 200, object{"name": "Mine"}},
+		"GET " + project:                          {401, 404, nil},
+		"DELETE " + project:                       {401, 404, nil},
+		"GET " + project + "/components":          {401, 404, nil},
+		"POST " + project + "/edits":              {401, 404, edit},
+		"POST " + project + "/preview":            {401, 404, edit},
+		"POST " + project + "/undo":               {401, 404, at},
+		"POST " + project + "/redo":               {401, 404, at},
+		"POST " + project + "/restore":            {401, 404, at},
+		"GET " + project + "/revisions":           {401, 404, nil},
+		"POST " + project + "/builds":             {401, 404, at},
+		"GET " + project + "/builds":              {401, 404, nil},
+		"DELETE " + project + "/builds/{buildId}": {401, 404, nil},
+		"PUT " + project + "/live":                {401, 404, object{"buildId": "guess"}},
+		"DELETE " + project + "/live":             {401, 404, nil},
+		"POST " + project + "/rollback":           {401, 404, nil},
+		"GET " + project + "/errors":              {401, 404, nil},
+		"DELETE " + project + "/errors":           {401, 404, nil},
+
+		"GET /play/{buildId}/":           {200, 200, nil},
+		"POST /play/{buildId}/errors":    {400, 400, object{}},
+		"GET /games/{projectId}/":        {200, 200, nil},
+		"POST /games/{projectId}/errors": {400, 400, object{}},
 	}
 }
 
@@ -75,7 +106,12 @@ func TestNoRouteShowsOrChangesAnotherTeamsThings(t *testing.T) {
 		victim, coin := w.newUser("victim", ""), exampleCoin().edited("Gold Coin", "victim's coin")
 		finished, open := victim.stage(coin), victim.stage(lamp("Lamp", 1))
 		made := read[server.Finalized](victim.finalize(finished))
+		project := victim.newProject("Public")
+		project.edit(place(made))
+		build := project.build()
+		project.setLive(build)
 		fill := strings.NewReplacer(
+			"{projectId}", project.ID, "{buildId}", build.ID, "{sha256}", fmt.Sprintf("%x", sha256.Sum256([]byte(coin.files["glow.png"]))),
 			"{componentId}", made.ComponentID, "{version}", "1", "{fileName}", "glow.png", "{versionId}", open.VersionID, "{position}", "0",
 			"{userId}", w.newUser("victim2", victim.user.TeamID).user.ID,
 			"{tokenId}", read[account.Token](victim.do("POST", "/api/tokens", object{"label": "victim's token"})).ID,

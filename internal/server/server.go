@@ -14,6 +14,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/account"
 	"github.com/tenon/tenon/internal/library"
 )
@@ -32,6 +33,8 @@ type Options struct {
 	PublicURL string
 	Version   string
 	Log       *slog.Logger
+	// Player makes builds. Without one they are refused, and those that exist still play.
+	Player *game.Player
 }
 
 // Server is the HTTP handler of a library.
@@ -63,6 +66,9 @@ func New(lib *library.Library, options Options) (*Server, error) {
 	s.addPages()
 	s.addUploads()
 	s.addComponents()
+	s.addProjects()
+	s.addBuilds()
+	s.addGames()
 	return s, nil
 }
 

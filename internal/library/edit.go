@@ -113,11 +113,12 @@ func filesFrom(pkg *pack.Package, taken []pack.File) (files []File) {
 // summarize gives "place goldCoin", "update 12 objects" and the like.
 func summarize(operations []Operation, ids []string) string {
 	verb := operations[0].Op
-	if slices.ContainsFunc(operations, func(op Operation) bool { return op.Op != verb }) {
+	switch {
+	case slices.ContainsFunc(operations, func(op Operation) bool { return op.Op != verb }):
 		verb = "edit"
-	} else if verb == "addScene" {
+	case verb == "addScene":
 		verb = "add"
-	} else if verb == "set" || verb == "override" {
+	case verb == "set" || verb == "override":
 		verb = "change"
 	}
 	switch len(ids) {

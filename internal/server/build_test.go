@@ -129,6 +129,7 @@ func TestABackupHoldsProjectsWithTheirFilesAndBuilds(t *testing.T) {
 	made := must(w.library.CreateProject(t.Context(), mira.user,
 		[]byte(`{"format":1,"name":"Den","assets":[{"alias":"sky","files":["sky.png"]}],"scenes":[{"id":"main"}]}`), game.NewFolder(os.DirFS(assets), ".")))
 	p := &editor{mira, made, "/api/projects/" + made.ID}
+	first := string(read[library.Project](p.get(p.url)).Game)
 	p.edit(place(mira.publish(lamp("Lamp", 1))))
 	live := p.setLive(p.build()).LiveURL
 
@@ -141,7 +142,7 @@ func TestABackupHoldsProjectsWithTheirFilesAndBuilds(t *testing.T) {
 	p.sweepAfter(library.UploadLifetime)
 	w.equal("files", p.files(read[library.Project](p.get(p.url)).Data), []string{picture(5), picture(1)})
 	p.get(live).is(200, "<title>Den")
-	w.equal("undone", p.step("/undo"), string(made.Game))
+	w.equal("undone", p.step("/undo"), first)
 }
 
 func TestAStageBuildPlaysAfterItsComponentIsDeletedAndCannotReachTheAPI(t *testing.T) {

@@ -120,6 +120,7 @@ func TestNoRouteShowsOrChangesAnotherTeamsThings(t *testing.T) {
 		view := func() map[string]string {
 			seen := map[string]string{}
 			for route, want := range routeAccess() {
+				w.turn.Store(0) // Links name the replica that answers.
 				if path, isGet := strings.CutPrefix(route, "GET "); isGet && want.nobody != 200 {
 					seen[path] = string(victim.get(fill.Replace(path)).is(200).body)
 				}

@@ -17,7 +17,7 @@ import (
 // ProjectEdit is some operations on a project, which are saved together and undone together.
 type ProjectEdit struct {
 	Revision   int64       `json:"revision" doc:"The revision that the operations are for."`
-	Operations []Operation `json:"operations" minItems:"1" maxItems:"200"`
+	Operations []Operation `json:"operations" nullable:"false" minItems:"1" maxItems:"200"`
 	ID         string      `json:"editId,omitempty" maxLength:"64" doc:"New for each edit, so that sending one again does not do it twice."`
 	Brief      bool        `json:"brief,omitempty" doc:"Leaves game and data out of the answer."`
 }

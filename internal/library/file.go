@@ -1,6 +1,7 @@
 package library
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"path"
@@ -70,8 +71,32 @@ func (l *Library) OpenFile(ctx context.Context, team, componentID string, number
 	if err != nil {
 		return File{}, nil, err
 	}
-	content, err := l.store.Open(ctx, file.object)
+	content, err := l.download(ctx, file)
 	return file, content, err
+}
+
+// InMemory is content that needs no closing, and can be written in one piece.
+type InMemory struct{ *bytes.Reader }
+
+// Close does nothing.
+func (InMemory) Close() error { return nil }
+
+// download opens a file that the database has just vouched for. For a small one, the way to the store is most of the cost.
+func (l *Library) download(ctx context.Context, file File) (io.ReadSeekCloser, error) {
+	if content, ok := l.small.Get(file.object); ok {
+		return InMemory{bytes.NewReader(content)}, nil
+	}
+	stored, err := l.store.Open(ctx, file.object)
+	if err != nil || file.Size > maxSmallSize {
+		return stored, err
+	}
+	defer stored.Close()
+	content := make([]byte, file.Size)
+	if _, err := io.ReadFull(stored, content); err != nil {
+		return nil, err
+	}
+	l.small.Add(file.object, content)
+	return InMemory{bytes.NewReader(content)}, nil
 }
 
 func heldFiles(ctx context.Context, from database.Reader, holder string) ([]File, error) {

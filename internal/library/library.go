@@ -29,8 +29,10 @@ import (
 // DefaultQuota is the number of bytes that a team can store.
 const DefaultQuota = 10 << 30
 
-// How many checked versions, and checked games, are kept in memory.
+// How many checked versions, checked games and small files are kept in memory.
 const (
+	cachedFiles    = 256
+	maxSmallSize   = 128 << 10
 	cachedReleases = 256
 	cachedGames    = 32
 )
@@ -68,6 +70,7 @@ type Library struct {
 	// These hold only what never changes, so replicas need not tell each other anything.
 	releases *lru.Cache[string, game.Release]
 	games    *lru.Cache[revisionKey, checkedGame]
+	small    *lru.Cache[string, []byte]
 }
 
 // Open opens a library, and makes or upgrades its tables.
@@ -78,6 +81,7 @@ func Open(ctx context.Context, options Options) (*Library, error) {
 	}
 	l.releases, _ = lru.New[string, game.Release](cachedReleases) // It refuses only a size below 1.
 	l.games, _ = lru.New[revisionKey, checkedGame](cachedGames)
+	l.small, _ = lru.New[string, []byte](cachedFiles)
 	var err error
 	if l.store, err = openStore(ctx, options); err != nil {
 		return nil, fmt.Errorf("cannot open the file store: %w", err)

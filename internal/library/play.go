@@ -60,7 +60,7 @@ func (l *Library) OpenSiteFile(ctx context.Context, site Site, name string) (Fil
 	if err != nil {
 		return File{}, nil, err
 	}
-	content, err := l.store.Open(ctx, file.object)
+	content, err := l.download(ctx, file)
 	return file, content, err
 }
 

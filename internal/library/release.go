@@ -31,7 +31,7 @@ func findContent(ctx context.Context, from database.Reader, team, sum string, mi
 func (l *Library) Content(ctx context.Context, team, sum, name string) (File, pack.File, error) {
 	file, err := findContent(ctx, l.db, team, sum, errNoContent)
 	file.Name = name
-	return file, pack.File{Path: name, Size: file.Size, Open: func() (io.ReadCloser, error) { return l.store.Open(ctx, file.object) }}, err
+	return file, pack.File{Path: name, Size: file.Size, Open: func() (io.ReadCloser, error) { return l.download(ctx, file) }}, err
 }
 
 // packFile returns a file that outlives the request, and works whenever the team has its content. Its folder is its hash.
@@ -42,7 +42,7 @@ func (l *Library) packFile(ctx context.Context, team string, file File) pack.Fil
 		if err != nil {
 			return nil, err
 		}
-		return l.store.Open(ctx, stored.object)
+		return l.download(ctx, stored)
 	}}
 }
 

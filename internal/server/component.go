@@ -3,7 +3,10 @@ package server
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"net/http"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/tenon/tenon/internal/library"
@@ -76,7 +79,7 @@ func (s *Server) downloadFile(w http.ResponseWriter, r *http.Request) error {
 	}
 	defer content.Close()
 	describeFile(w.Header(), file)
-	http.ServeContent(w, r, "", time.Time{}, content)
+	sendContent(w, r, content)
 	return nil
 }
 
@@ -90,6 +93,18 @@ func (s *Server) downloadContent(w http.ResponseWriter, r *http.Request) error {
 		panic(http.ErrAbortHandler) // Or else a browser would keep part of the file for good.
 	}
 	return nil
+}
+
+// sendContent answers a plain request for a small file from memory, where http.ServeContent would copy it in pieces.
+func sendContent(w http.ResponseWriter, r *http.Request, content io.ReadSeeker) {
+	small, ok := content.(library.InMemory)
+	if !ok || slices.ContainsFunc([]string{"Range", "If-Match", "If-None-Match"}, func(name string) bool { return r.Header[name] != nil }) {
+		http.ServeContent(w, r, "", time.Time{}, content)
+		return
+	}
+	w.Header().Set("Accept-Ranges", "bytes")
+	w.Header().Set("Content-Length", strconv.Itoa(small.Len()))
+	_, _ = small.WriteTo(w) // It fails only if the client has gone.
 }
 
 func describeFile(header http.Header, file library.File) {

@@ -84,7 +84,7 @@ func (s *Server) serveGame(w http.ResponseWriter, r *http.Request, link library.
 	if !link.Live {
 		header.Set("X-Robots-Tag", "noindex")
 	}
-	http.ServeContent(w, r, "", time.Time{}, content)
+	sendContent(w, r, content)
 	return nil
 }
 

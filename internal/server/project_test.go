@@ -90,6 +90,7 @@ func TestAnUpdateIsPreviewedSavedAndUndone(t *testing.T) {
 		p.send("/edits", set("", "name", "Lair"), object{"op": "remove", "id": "nothing"}).is(400, "nothing")
 		p.send("/edits", set("deskLamp", "alpha", "dim")).is(422, "diagnostics")
 		p.send("/edits", object{"op": "fly"}).is(422)
+		p.send("/edits").is(422, "operations")
 		w.equal("after refusals", string(read[library.Project](mira.get(p.url)).Game), after)
 		mira.do("DELETE", p.url, nil).is(204)
 		mira.do("DELETE", componentURL(made), nil).is(204)

@@ -87,6 +87,11 @@ func (e endpoint) componentIDs(query string) (ids []string) {
 	return ids
 }
 
+// forgetPeak makes the server's peak its present size, so that what its start took hides nothing.
+func (e endpoint) forgetPeak() {
+	check(os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", e.process.Process.Pid), []byte("5"), 0))
+}
+
 // peakMB reads the most memory that the server has had. It needs Linux.
 func (e endpoint) peakMB() float64 {
 	status := must(os.ReadFile(fmt.Sprintf("/proc/%d/status", e.process.Process.Pid)))
@@ -115,6 +120,7 @@ func library(b *bench) {
 	e := b.startLibrary(b.folder("library"))
 	defer e.stop()
 
+	e.forgetPeak()
 	before := e.peakMB()
 	b.publish(e, b.picturePackage("huge", uploadSize))
 	added := e.peakMB() - before

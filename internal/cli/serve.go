@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/dustin/go-humanize"
@@ -104,6 +105,7 @@ func (a *app) serve(ctx context.Context, address string, store library.Options, 
 		return err
 	}
 	options.Player = player
+	debug.FreeOSMemory() // Bundling takes several times what serving does.
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return fmt.Errorf("%w\n--listen takes a host and a free port, such as %s", err, defaultListen)

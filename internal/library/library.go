@@ -29,12 +29,13 @@ import (
 // DefaultQuota is the number of bytes that a team can store.
 const DefaultQuota = 10 << 30
 
-// How many checked versions, checked games and small files are kept in memory.
+// How many checked versions, checked games and small files are kept in memory, and how large the last two can be.
 const (
-	cachedFiles    = 256
-	maxSmallSize   = 128 << 10
-	cachedReleases = 256
-	cachedGames    = 32
+	cachedReleases    = 256
+	cachedGames       = 32
+	cachedFiles       = 256
+	maxCachedGameSize = 2 << 20
+	maxSmallSize      = 128 << 10
 )
 
 // What a data folder holds.

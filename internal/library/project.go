@@ -139,9 +139,15 @@ func (l *Library) openProject(ctx context.Context, team, id string) (openProject
 		}
 		checked, err := l.checkGame(ctx, gameStore{l, team, id}, text, "the project cannot be opened")
 		if err == nil {
-			l.games.Add(key, checked)
+			l.remember(key, checked)
 		}
 		return openProject{summary, checked, team}, err
+	}
+}
+
+func (l *Library) remember(key revisionKey, checked checkedGame) {
+	if len(checked.Text()) <= maxCachedGameSize {
+		l.games.Add(key, checked)
 	}
 }
 

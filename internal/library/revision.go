@@ -104,7 +104,7 @@ func (l *Library) save(ctx context.Context, user account.User, p openProject, ne
 	})
 	if err == nil {
 		l.games.Remove(revisionKey{p.ID, p.Revision})
-		l.games.Add(key, next.checkedGame)
+		l.remember(key, next.checkedGame)
 	}
 	return saved, err
 }

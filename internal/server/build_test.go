@@ -6,7 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/account"
@@ -119,6 +121,36 @@ func TestScriptErrorsAreCountedByLineAndLimited(t *testing.T) {
 		w.equal("counts", counts, map[string]int64{"faulty.ts 3 false 500": 1, "faulty.ts 2 true 500": 1, "faulty.ts 3 true 500": library.MaxReportsPerAddress - 1})
 		mira.do("DELETE", p.url+"/errors", nil).is(204)
 		mira.get(p.url+"/errors").is(200, `"errors":[]`)
+	})
+}
+
+func TestAGameKeepsOnlyItsLatestLinesWithErrors(t *testing.T) {
+	onEachStore(t, func(w *world) {
+		mira, long := w.newUser("mira", ""), faultyLamp()
+		long.script["source"] += strings.Repeat("\n", library.MaxErrorLines)
+		p := mira.newProject("Den")
+		p.edit(place(mira.publish(long)))
+		link := p.build().URL
+		for line := 1; line <= library.MaxErrorLines+2; line++ {
+			w.ahead.Add(int64(time.Second))
+			w.nobody().do("POST", link+"errors", game.ErrorReport{Component: "Faulty", Version: 1, Line: line}).is(200)
+		}
+		kept := read[library.ScriptErrors](mira.get(p.url + "/errors")).Errors
+		w.equal("how many, and the earliest", []int{len(kept), int(kept[len(kept)-1].Line)}, []int{library.MaxErrorLines, 3})
+	})
+}
+
+func TestBuildsOfOneRevisionThatRaceAreOneBuild(t *testing.T) {
+	onEachStore(t, func(w *world) {
+		p := w.newUser("mira", "").newProject("Den")
+		var building sync.WaitGroup
+		for range 4 {
+			building.Go(func() { w.equal("its number", p.build().Number, int64(1)) })
+		}
+		building.Wait()
+		w.equal("stored objects", w.objects(), w.rows("blobs"))
+		p.do("DELETE", p.url, nil).is(204)
+		w.keepsNothing()
 	})
 }
 

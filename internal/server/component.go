@@ -90,6 +90,9 @@ func (s *Server) downloadContent(w http.ResponseWriter, r *http.Request) error {
 	}
 	describeFile(w.Header(), file)
 	if err := content.CopyTo(w); err != nil {
+		if r.Context().Err() == nil {
+			s.options.Log.Error("download failed", "path", r.URL.Path, "error", err)
+		}
 		panic(http.ErrAbortHandler) // Or else a browser would keep part of the file for good.
 	}
 	return nil

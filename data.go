@@ -2,6 +2,7 @@ package tenon
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/data"
@@ -64,6 +65,9 @@ func (r *run) checkData(reader *syntax.Reader, file content) (out result) {
 	for id := range records.IDs() {
 		out.defines = append(out.defines, link.Mentioned(name, id, doc))
 	}
+	records.FormerIDs(func(former value.Value, now string) {
+		out.renames = append(out.renames, link.Rename{Former: link.Mentioned(name, former, doc), Now: strings.Clone(now)})
+	})
 	if out.found = append(out.found, validator.Found...); r.exporting {
 		records.ResolveInto(out.resolved)
 	}

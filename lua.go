@@ -49,9 +49,7 @@ func (p *Project) runLua(ctx context.Context, files []string) (*luaRun, error) {
 		d := named.SuggestText(named.Errorf(diag.BadEnumValue, "there is no preset %s", named.Brief()), names)
 		return nil, &diag.Failure{Reason: "cannot run Lua", Found: diag.List{d.WithNote("one of: %s", names)}, Setup: true}
 	}
-	host, err := luahost.Run(ctx, luahost.Options{
-		FS: p.fsys, Root: p.options.Root, Files: files, Preset: cmp.Or(p.options.Preset, p.config.Preset.Text()), Output: p.options.LuaOutput,
-	})
+	host, err := luahost.Run(ctx, p.luaOptions(files))
 	if err != nil {
 		return nil, err
 	}
@@ -59,6 +57,12 @@ func (p *Project) runLua(ctx context.Context, files []string) (*luaRun, error) {
 		host.SettleDefaults()
 	}
 	return &luaRun{p, host}, nil
+}
+
+func (p *Project) luaOptions(files []string) luahost.Options {
+	return luahost.Options{
+		FS: p.fsys, Root: p.options.Root, Files: files, Preset: cmp.Or(p.options.Preset, p.config.Preset.Text()), Output: p.options.LuaOutput,
+	}
 }
 
 // spec returns the spec of that name, or nil.

@@ -5,44 +5,163 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/syntax"
+	"github.com/tenon/tenon/internal/syntax/splice"
 	"github.com/tenon/tenon/vfx"
 )
 
-// Migrate returns the changes that lift the legacy VFX files under paths to
-// the layered form. If any file is refused, so are all, with a [*diag.Failure].
-func Migrate(ctx context.Context, fsys fs.FS, options Options, paths ...string) ([]Change, error) {
+// Migration is what [Migrate] would do. Nothing here writes it.
+type Migration struct {
+	Changes []Change
+	// Left are the former names that it cannot rewrite, as errors, and those that Lua may still use, as warnings.
+	Left diag.List
+}
+
+// Migrate returns the changes that put each declared rename into effect under paths, and lift
+// legacy VFX files to the layered form. If any file is refused, so are all, with a [*diag.Failure]:
+// one is if a former name in it could mean two things, or if it cannot be read and so may hide one.
+func Migrate(ctx context.Context, fsys fs.FS, options Options, paths ...string) (*Migration, error) {
+	options.LuaOutput = nil
 	selections, err := selectAround(fsys, options, paths)
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, selection := range selections {
-		names = append(names, namesOf(selection.sorted(), kindVFX)...)
+	m := &migrator{fsys: fsys, done: map[string]bool{}}
+	for _, f := range selections {
+		effects := namesOf(f.sorted(), kindVFX)
+		// No rename reaches into a package or a game, and checking one may start a compiler.
+		f.files = slices.DeleteFunc(f.files, func(file content) bool { return file.kind == kindPackage || file.kind == kindGame })
+		r, err := f.run(ctx, false)
+		if err == nil {
+			err = errors.Join(m.rename(ctx, r), m.rewrite(ctx, effects, lift))
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
+	if len(m.refusals) > 0 {
+		return nil, &diag.Failure{Reason: "nothing was migrated", Found: m.refusals.Sorted()}
+	}
+	slices.SortFunc(m.Changes, func(a, b Change) int { return strings.Compare(a.Name, b.Name) })
+	return &Migration{m.Changes, m.Left.Sorted()}, nil
+}
+
+type migrator struct {
+	Migration
+	fsys     fs.FS
+	refusals diag.List
+	// done holds the files that are changed, since projects inside one another can share some.
+	done map[string]bool
+}
+
+func lift(source *diag.Source, raw []byte) ([]byte, error) { return vfx.Migrate(source.Name, raw) }
+
+// rewrite changes files in parallel. The function is given a file's text, and its bytes as they are stored.
+func (m *migrator) rewrite(ctx context.Context, names []string, change func(source *diag.Source, raw []byte) ([]byte, error)) error {
 	changes, failures := make([]Change, len(names)), make([]error, len(names))
-	err = inParallel(ctx, len(names), func(reader *syntax.Reader, i int) {
-		if _, failures[i] = reader.Source(fsys, names[i]); failures[i] == nil {
-			changes[i] = Change{Name: names[i], Before: bytes.Clone(reader.Raw())}
-			changes[i].After, failures[i] = vfx.Migrate(names[i], changes[i].Before)
+	err := inParallel(ctx, len(names), func(_ *syntax.Reader, i int) {
+		reader := new(syntax.Reader)
+		var source *diag.Source
+		if source, failures[i] = reader.Source(m.fsys, names[i]); failures[i] == nil {
+			changes[i] = Change{Name: names[i], Before: reader.Raw()}
+			changes[i].After, failures[i] = change(source, changes[i].Before)
 		}
 	})
-	var found diag.List
 	for i, failure := range failures {
 		if refusal, ok := errors.AsType[*diag.Failure](failure); ok {
-			found = append(found, refusal.Found...)
+			m.refusals = append(m.refusals, refusal.Found...)
 		} else if failure != nil {
-			found.Add(syntax.Unreadable(names[i], failure))
+			m.refusals.Add(syntax.Unreadable(names[i], failure))
+		} else if !bytes.Equal(changes[i].Before, changes[i].After) && !m.done[names[i]] {
+			m.Changes, m.done[names[i]] = append(m.Changes, changes[i]), true
 		}
 	}
-	if err == nil && len(found) > 0 {
-		err = &diag.Failure{Reason: "nothing was migrated", Found: found.Sorted()}
+	return err
+}
+
+// rename makes the fixes of a check's former names. The check reads each as its new name, so one check finds them all.
+func (m *migrator) rename(ctx context.Context, r *run) error {
+	var names []string
+	edits := map[string][]diag.Edit{}
+	for i := range r.found {
+		switch d := &r.found[i]; {
+		case d.Code == diag.RenameClash || hidesContent(*d):
+			m.refusals.Add(*d)
+		case d.Code != diag.Renamed:
+		case edits[d.File] == nil && !fspath.Within(r.fsys, r.options.Root, d.File):
+			m.Left.Add(d.WithHint("this file is another project's; migrate that one"))
+		case d.Fix == nil:
+			m.Left.Add(d.WithHint("the name is not written out here, so change it by hand"))
+		default:
+			if edits[d.File] == nil {
+				names = append(names, d.File)
+			}
+			edits[d.File] = append(edits[d.File], d.Fix.Edits...)
+		}
 	}
-	if err != nil {
-		return nil, err
+	m.searchLua(r)
+	return m.rewrite(ctx, names, func(source *diag.Source, raw []byte) ([]byte, error) {
+		text, err := spliceRenames(source, edits[source.Name])
+		if err != nil {
+			return nil, err
+		}
+		return syntax.Encode(text, raw)
+	})
+}
+
+// spliceRenames makes each edit once, however many routes led to it.
+func spliceRenames(source *diag.Source, edits []diag.Edit) ([]byte, error) {
+	slices.SortFunc(edits, func(a, b diag.Edit) int { return a.Span.Start - b.Span.Start })
+	edits = slices.CompactFunc(edits, func(a, b diag.Edit) bool { return a.Span == b.Span && a.NewText == b.NewText })
+	refuse := func(at diag.Location, message string) error {
+		return &diag.Failure{Found: diag.List{diag.Errorf(diag.RenameClash, at, "%s", message).WithHint("change it by hand")}}
 	}
-	return slices.DeleteFunc(changes, func(c Change) bool { return bytes.Equal(c.Before, c.After) }), nil
+	for i, edit := range edits {
+		if i > 0 && edit.Span.Start < edits[i-1].Span.End {
+			return nil, refuse(edit.Location, "two renames would each change this in their own way")
+		}
+		// A prefab's placeholder makes a name that is not the one written, and a file may be saved while it is read.
+		if edit.Span.End > len(source.Text) || bytes.Contains(source.Text[edit.Span.Start:edit.Span.End], []byte("${")) {
+			return nil, refuse(edit.Location, "the former name is not written out here")
+		}
+	}
+	return splice.Text(source.Text, edits), nil
+}
+
+// searchLua warns of the former names of fields that Lua still spells where a check does not run it, as in a handler.
+func (m *migrator) searchLua(r *run) {
+	now := map[string]string{}
+	for _, name := range r.lua.specNames() {
+		t := r.lua.spec(name)
+		for _, field := range t.Fields {
+			for _, former := range t.FormerFields.Former(field.Name) {
+				now[former] = name + "." + field.Name
+			}
+		}
+	}
+	if len(now) == 0 {
+		return
+	}
+	for _, name := range namesOf(r.files[:r.selected], kindLua) {
+		if source, err := new(syntax.Reader).Source(r.fsys, name); err == nil {
+			m.searchText(source, now)
+		}
+	}
+}
+
+func (m *migrator) searchText(source *diag.Source, now map[string]string) {
+	read := regexp.MustCompile(`(?:[\w)\]]\.|[\w)\]]\[["'])(\w+)`)
+	for _, match := range read.FindAllSubmatchIndex(source.Text, -1) {
+		if name := string(source.Text[match[2]:match[3]]); now[name] != "" {
+			at := source.Locate(diag.Span{Start: match[2], End: match[3]})
+			m.Left.Add(diag.Errorf(diag.Renamed, at, "this may be the field that is now %s", now[name]).
+				WithHint("if it is, change it by hand").As(diag.Warning))
+		}
+	}
 }

@@ -24,6 +24,7 @@ const vfxSpec = config.VFXSpec
 type result struct {
 	found         diag.List
 	defines, uses []link.Mention
+	renames       []link.Rename
 	// incomplete names the record whose ids the file may hold, if it could not be read.
 	incomplete string
 	// templates are the prefab files that a scene uses.
@@ -281,6 +282,9 @@ func (r *run) link() {
 		r.cache.ids = r.ids
 	}
 	r.found = append(r.found, r.duplicates...)
+	if r.usesSchemas() {
+		r.found = append(r.found, r.Scenes().OutdatedIDs(r.records.Former)...)
+	}
 	for i := range r.results {
 		if i >= r.selected && i < len(r.files) {
 			continue
@@ -313,6 +317,13 @@ func (r *run) defineAll(others map[string]bool) {
 	slices.SortFunc(order, func(a, b int) int { return strings.Compare(r.files[a].name, r.files[b].name) })
 	for _, i := range order {
 		r.define(&r.results[i], others)
+	}
+	for _, i := range order {
+		for _, rename := range r.results[i].renames {
+			if err := r.records.Rename(rename.Former.Record, rename.Now, rename.Former.ID); err != nil {
+				r.duplicates.Add(diag.Errorf(diag.RenameClash, rename.Former.Location(), "%v", err).WithHint(schema.ClashHint))
+			}
+		}
 	}
 	r.lua.declare(&r.records)
 }

@@ -68,6 +68,9 @@ func (c *checker) topLevel() {
 		case key == entitiesKey || (key == prefabsKey && !c.alone):
 		case tables.Get(key) != nil && !c.alone:
 			c.validator.Check(table, tables.Get(key))
+		case tables.Former.Now(key) != "" && !c.alone:
+			c.report(tables.Former.ReportKey("table", table))
+			c.validator.Check(table, tables.Get(tables.Former.Now(key)))
 		case key == header:
 			c.validator.Check(table, headerType)
 		default:
@@ -155,7 +158,11 @@ func (c *checker) layer(table, above value.Value) {
 
 func (c *checker) archetype(name value.Value) {
 	e := c.entity
-	e.archetype = c.loader.schemas.Archetypes.Get(name.Text())
+	archetypes := &c.loader.schemas.Archetypes
+	if e.archetype = archetypes.Get(name.Text()); e.archetype == nil && archetypes.Former.Now(name.Text()) != "" {
+		e.archetype = archetypes.Get(archetypes.Former.Now(name.Text()))
+		c.report(archetypes.Former.ReportText(archetypeKey, name))
+	}
 	e.vague = e.vague || e.archetype == nil || e.archetype.Unreadable
 	if e.archetype == nil && (!c.alone || !hasPlaceholder(name.Text())) {
 		c.report(c.loader.schemas.UnknownArchetype(name))
@@ -164,6 +171,10 @@ func (c *checker) archetype(name value.Value) {
 
 func (c *checker) component(table, above value.Value) {
 	declared := c.loader.components[table.Key()]
+	if former := &c.loader.schemas.Components.Former; declared == nil && former.Now(table.Key()) != "" {
+		declared = c.loader.components[former.Now(table.Key())]
+		c.report(former.ReportKey("component", table))
+	}
 	switch {
 	case declared == nil:
 		c.unknownComponent(table)

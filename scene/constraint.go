@@ -112,6 +112,11 @@ func (l *Loader) compileConstraints() {
 	set := &l.constraints
 	for _, table := range l.schemas.Constraints.All() {
 		compiler := constraintCompiler{loader: l}
+		compiler.Follow = func(link *schema.Link, v value.Value) {
+			if link.Kind == schema.ToRecord {
+				l.fixLinks = append(l.fixLinks, schema.Reference{Link: link, Value: v})
+			}
+		}
 		if compiler.Check(table, ConstraintFormat()) {
 			if c := compiler.compile(table); !compiler.Found.HasErrors() {
 				c.number, set.all = len(set.all), append(set.all, c)
@@ -141,6 +146,14 @@ type constraintCompiler struct {
 	loader *Loader
 }
 
+// current returns the name that a String gives. A former one is reported, and does not stop the constraint.
+func (b *constraintCompiler) current(former *schema.Renames, sort string, name value.Value) string {
+	if former.Now(name.Text()) != "" {
+		b.loader.Diagnostics.Add(former.ReportText(sort, name))
+	}
+	return former.Current(name.Text())
+}
+
 func (b *constraintCompiler) compile(table value.Value) *constraint {
 	kind := table.Get("kind")
 	c := &constraint{
@@ -152,7 +165,7 @@ func (b *constraintCompiler) compile(table value.Value) *constraint {
 	}
 	switch c.kind {
 	case requiredComponent:
-		if c.component = b.loader.components[kind.Get("component").Text()]; c.component == nil {
+		if c.component = b.loader.components[b.current(&b.loader.schemas.Components.Former, "component", kind.Get("component"))]; c.component == nil {
 			b.Add(b.loader.schemas.UnknownComponent(kind.Get("component"), false))
 		}
 	case valueRange:
@@ -195,6 +208,7 @@ func (b *constraintCompiler) query(text value.Value, templated bool) *condition 
 	p := b.loader.newParser(text.Text())
 	p.templated = templated
 	q := p.query()
+	b.loader.noteNames(p, text)
 	if p.failure != nil {
 		b.Add(p.failureIn(text))
 		return nil
@@ -216,6 +230,7 @@ func (b *constraintCompiler) path(text value.Value) *fieldPath {
 	}
 	p := b.loader.newParser(text.Text())
 	path := p.wholePath()
+	b.loader.noteNames(p, text)
 	if p.failure != nil {
 		b.Add(p.failureIn(text))
 		path.kind = schema.Any()
@@ -224,10 +239,11 @@ func (b *constraintCompiler) path(text value.Value) *fieldPath {
 }
 
 func (b *constraintCompiler) archetype(name value.Value) string {
-	if name.Exists() && b.loader.schemas.Archetypes.Get(name.Text()) == nil {
+	now := b.current(&b.loader.schemas.Archetypes.Former, archetypeKey, name)
+	if name.Exists() && b.loader.schemas.Archetypes.Get(now) == nil {
 		b.Add(b.loader.schemas.UnknownArchetype(name))
 	}
-	return name.Text()
+	return now
 }
 
 func (b *constraintCompiler) valueRange(c *constraint, kind value.Value) {

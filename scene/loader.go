@@ -26,6 +26,9 @@ type Loader struct {
 	constraints constraintSet
 	// watchedParts are each archetype's components that have watched fields.
 	watchedParts map[*schema.Archetype][]*component
+	// queryIDs and fixLinks are the ids of records that the constraints mention.
+	queryIDs []queryIDs
+	fixLinks []schema.Reference
 	// entityKeys are the keys that an entity may have.
 	entityKeys func() *diag.Names
 	spare      sync.Pool // of *memory

@@ -96,7 +96,7 @@ func (p *parser) path() *fieldPath {
 		p.fail(first, diag.BadQuery, value.DidYouMean(diag.Suggest(first.text, nameKey, archetypeKey, parentKey)),
 			"%s is not a field: use name, archetype, parent or COMPONENT.FIELD", value.Quote(first.text))
 	}
-	if p.lenient && p.loader.components[first.text] == nil {
+	if p.lenient && p.loader.components[p.loader.schemas.Components.Former.Current(first.text)] == nil {
 		path.component = &component{Type: schema.Record(first.text).Open()}
 	} else {
 		path.component = p.component(first)
@@ -104,7 +104,7 @@ func (p *parser) path() *fieldPath {
 	if !p.accept(".") {
 		p.fail(first, diag.BadQuery, "name one of its fields, as in "+first.text+".FIELD", "%s is a component, not a field", first.text)
 	}
-	field := p.key("a field")
+	field := p.field(path.component.Type)
 	path.field, path.kind = field.text, schema.Any()
 	if !p.lenient || path.component.Field(field.text) != nil {
 		path.kind = p.member(path.component.Type, field)
@@ -119,8 +119,19 @@ func (p *parser) path() *fieldPath {
 	return path
 }
 
+// field reads a key of a value of type t, and returns it by the name that it has now.
+func (p *parser) field(t *schema.Type) token {
+	key := p.key("a field")
+	if former := t.RenamesOf(key.text); former != nil && t.AnyField(key.text) == nil {
+		key.text = p.current(former, t.Name+" field", key)
+	} else if t.Key != nil {
+		key.text = p.current(&t.Key.FormerValues, "key", key)
+	}
+	return key
+}
+
 func (p *parser) component(name token) *component {
-	c := p.loader.components[name.text]
+	c := p.loader.components[p.current(&p.loader.schemas.Components.Former, "component", name)]
 	if c == nil {
 		p.fail(name, diag.UnknownComponent, value.DidYouMean(p.loader.schemas.Components.Names().Suggest(name.text)),
 			"unknown component %s", value.Quote(name.text))
@@ -132,7 +143,7 @@ func (p *parser) component(name token) *component {
 func (p *parser) step(path *fieldPath) {
 	step := pathStep{from: path.kind}
 	if p.accept(".") {
-		key := p.key("a field")
+		key := p.field(step.from)
 		step.key, path.kind = key.text, p.member(step.from, key)
 		for i, field := range step.from.Fields {
 			if field.Name == key.text {

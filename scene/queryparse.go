@@ -28,6 +28,10 @@ type parser struct {
 	templated bool
 	// lenient lets a path name what the schemas do not declare, for a later check to judge.
 	lenient bool
+	// outdated are the former names that were read, each as the name that it has now.
+	outdated []outdated
+	// ids are the strings that are compared with a reference to a record.
+	ids []namedID
 	// failure has a Span within text, and no place in any file yet.
 	failure *diag.Diagnostic
 }
@@ -219,6 +223,16 @@ func (p *parser) checkComparison(c *condition, op, literal token) {
 	}
 	exact := c.op <= opUnequal && !c.templated && c.literal.Kind() == value.String
 	archetypes := &p.loader.schemas.Archetypes
+	if former, sort := &t.FormerValues, c.path.text+" value"; c.literal.Kind() == value.String && c.op.isEquality() {
+		if c.path.own == archetypeKey && exact {
+			former, sort = &archetypes.Former, archetypeKey
+		}
+		text = p.current(former, sort, literal)
+		c.literal = value.Of(text)
+		if t.Link != nil && t.Link.Kind == schema.ToRecord {
+			p.ids = append(p.ids, namedID{t.Link.Target, literal})
+		}
+	}
 	switch numeric := t.Kind == schema.KindInt || t.Kind == schema.KindFloat; {
 	case exact && c.path.own == archetypeKey && text != "" && archetypes.Get(text) == nil:
 		p.fail(literal, diag.UnknownArchetype, value.DidYouMean(archetypes.Names().Suggest(text)), "unknown archetype %s", c.literal.Brief())
@@ -241,16 +255,24 @@ func (p *parser) checkComparison(c *condition, op, literal token) {
 // failureIn places the failure in a String of a schema file.
 func (p *parser) failureIn(v value.Value) diag.Diagnostic {
 	d := *p.failure
+	d.Location, d.Path = p.locateIn(v, d.Span), v.Path()
+	return d
+}
+
+// locateIn places a part of the text in the String that spells it.
+func (p *parser) locateIn(v value.Value, part diag.Span) diag.Location {
 	span := v.Span()
 	if offset := strings.Index(v.Raw(), p.text); offset > 0 {
-		span = diag.Span{Start: span.Start + offset + d.Span.Start, End: span.Start + offset + d.Span.End}
+		span = diag.Span{Start: span.Start + offset + part.Start, End: span.Start + offset + part.End}
 	}
-	d.Location, d.Path = v.Doc().Source().Locate(span), v.Path()
-	return d
+	return v.Doc().Source().Locate(span)
 }
 
 // err returns the failure, if any, for text that was typed under the name.
 func (p *parser) err(name string) error {
+	for _, o := range p.outdated {
+		p.fail(o.at, diag.Renamed, "use its new name", "%s", schema.Outdated(o.sort, o.at.text, o.now).Message)
+	}
 	if p.failure == nil {
 		return nil
 	}

@@ -67,7 +67,11 @@ func (b *constraintCompiler) checkRemedy(c *constraint, r *remedy, table value.V
 			needs(archetypeKey)
 		}
 		for defaults := range r.defaults.Members() {
-			if c := b.loader.components[defaults.Key()]; c != nil {
+			former := &b.loader.schemas.Components.Former
+			if former.Now(defaults.Key()) != "" {
+				b.Add(former.ReportKey("component", defaults))
+			}
+			if c := b.loader.components[former.Current(defaults.Key())]; c != nil {
 				b.CheckPart(defaults, c.Type)
 			} else {
 				b.Add(b.loader.schemas.UnknownComponent(defaults, true))

@@ -186,10 +186,10 @@ func (e *Entity) Components() []string {
 			names = append(names, part.Component.Name)
 		}
 	}
-	inherited := names
+	inherited, former := names, &e.scene.loader.schemas.Components.Former
 	for _, layer := range [...]value.Value{e.Table, e.override} {
 		for table := range layer.Members() {
-			if name := table.Key(); isComponent(table) && !slices.Contains(inherited, name) && (layer == e.Table || !e.Table.Get(name).Exists()) {
+			if name := former.Current(table.Key()); isComponent(table) && !slices.Contains(inherited, name) && (table == e.home(name) || !isComponent(e.home(name))) {
 				names = append(names, name)
 			}
 		}
@@ -203,7 +203,7 @@ func isComponent(member value.Value) bool {
 
 // Has reports whether the entity has a component, by writing it or through its archetype.
 func (e *Entity) Has(component string) bool {
-	return isComponent(e.setting(component)) || e.archetype.Part(component) != nil
+	return isComponent(e.Spelt(component)) || e.archetype.Part(component) != nil
 }
 
 // Component returns a component with its defaults filled, or the zero Value if the entity lacks it.
@@ -229,7 +229,8 @@ func (e *Entity) Decode(component string, into any) error {
 }
 
 func (e *Entity) componentInto(out value.Value, name string) value.Value {
-	layers := append(make([]value.Value, 0, 4), e.override.Get(name), e.Table.Get(name))
+	former := &e.scene.loader.schemas.Components.Former
+	layers := append(make([]value.Value, 0, 4), former.Get(e.override, name), former.Get(e.Table, name))
 	if part := e.archetype.Part(name); part != nil {
 		layers = append(layers, part.Defaults...)
 	}
@@ -292,7 +293,7 @@ func (e *Entity) field(c *component, name string, fallback value.Value) (v value
 	has := false
 	for i := range e.written {
 		if e.written[i].component == c {
-			if v, has = e.written[i].table.Get(name), true; v.Exists() {
+			if v, has = c.FormerFields.Get(e.written[i].table, name), true; v.Exists() {
 				return v, true
 			}
 		}
@@ -305,5 +306,6 @@ func (e *Entity) field(c *component, name string, fallback value.Value) (v value
 
 // home returns the table that stands for a component in messages: its own, or else the entity's.
 func (e *Entity) home(component string) value.Value {
-	return e.Table.Get(component).Or(e.override.Get(component)).Or(e.Table)
+	former := &e.scene.loader.schemas.Components.Former
+	return former.Get(e.Table, component).Or(former.Get(e.override, component)).Or(e.Table)
 }

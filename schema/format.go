@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"github.com/tenon/tenon/value"
 )
 
 // fileFormats declares the format of schema files, in the model that they describe.
@@ -17,6 +19,16 @@ var formats = sync.OnceValue(func() fileFormats {
 	description := Optional("description", String()).Describe("shown in help, editors and generated code")
 	extend := Optional("extend", Bool()).Describe("add to an earlier layer's definition instead of replacing it")
 
+	was := WasFormat()
+	renamedValue := Record("renamed value", Required("value", String()), was).Closed()
+	allowed := Union(renamedValue, Any())
+	allowed.Pick = func(v value.Value) *Type {
+		if v.Kind() == value.Table {
+			return renamedValue
+		}
+		return allowed.Variants[1]
+	}
+
 	fieldTable := Record("field")
 	typeName := String()
 	typeName.Examples = slices.Sorted(maps.Keys(typeNames))
@@ -25,7 +37,7 @@ var formats = sync.OnceValue(func() fileFormats {
 	fields := Optional("fields", Map(field)).Describe("each field: a type's name, or a table")
 	fieldTable.Add(
 		Required("type", typeName).Describe(`such as "f32", "enum" or a record's name`),
-		description,
+		description, was,
 		Optional("default", Any()),
 		Optional("optional", Bool()).Describe("may be left out although it has no default"),
 		Optional("required", Bool()).Describe("must be given even where fields are optional"),
@@ -33,7 +45,7 @@ var formats = sync.OnceValue(func() fileFormats {
 		Optional("max", Float()),
 		Optional("min_length", Int32().AtLeast(0)),
 		Optional("max_length", Int32().AtLeast(1)),
-		Optional("values", List(Any()).Distinct("")).Describe("the values that are allowed"),
+		Optional("values", List(allowed).Distinct("")).Describe("the values that are allowed; one that is renamed is a table of value and was"),
 		Optional("pattern", String()).Describe("a regular expression that a string must match"),
 		Optional("root", String()).Describe("the folder that holds an asset"),
 		Optional("to", String()).Describe("the record or Lua spec whose id a ref gives"),
@@ -49,9 +61,10 @@ var formats = sync.OnceValue(func() fileFormats {
 	record := shape.Clone().Add(
 		Optional("id", String()).Describe(`the field that identifies a record; "id" by default`),
 		Optional("tag", String()).Describe(`the field that picks a variant; "type" by default`),
-		Optional("variants", Map(Record("variant", description, fields))),
+		Optional("variants", Map(Record("variant", description, was, fields))),
 	)
-	archetype := Record("archetype", description, extend,
+	shape.Add(was)
+	archetype := Record("archetype", description, was, extend,
 		Optional("components", List(String())),
 		Optional("defaults", Table()).Describe("for each component, a table of fields"),
 		Optional("visual", Any()),

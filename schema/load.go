@@ -164,6 +164,7 @@ func (l *loader) declare(key declarationKey, table value.Value, at func() diag.L
 func (l *loader) build() {
 	r := l.registry
 	shapes := map[string]*Catalog[*Type]{"record": &r.Records, "component": &r.Components, "table": &r.Tables}
+	l.formerDefinitions()
 	// Every name exists before any is filled in, so that records can use each other in any order.
 	for key, declarations := range l.declared {
 		if catalog := shapes[key.section]; catalog != nil {
@@ -202,7 +203,7 @@ func (l *loader) archetype(name string, declarations []declaration) *Archetype {
 		}
 		for component := range components.Members() {
 			if component.Kind() == value.String {
-				l.part(a, component.Text(), func() diag.Diagnostic { return l.registry.UnknownComponent(component, false) })
+				l.part(a, l.current(&l.registry.Components.Former, "component", component), func() diag.Diagnostic { return l.registry.UnknownComponent(component, false) })
 			}
 		}
 		if defaults.Kind() == value.Table {
@@ -227,11 +228,16 @@ func (l *loader) part(a *Archetype, component string, unknown func() diag.Diagno
 }
 
 func (l *loader) archetypeDefaults(a *Archetype, table value.Value, builtin bool) {
-	listed := a.Part(table.Key()) != nil
+	former := &l.registry.Components.Former
+	name := former.Current(table.Key())
+	if name != table.Key() && !builtin {
+		l.Found.Add(former.ReportKey("component", table))
+	}
+	listed := a.Part(name) != nil
 	if !listed && a.Unreadable {
 		return
 	}
-	part := l.part(a, table.Key(), func() diag.Diagnostic { return l.registry.UnknownComponent(table, true) })
+	part := l.part(a, name, func() diag.Diagnostic { return l.registry.UnknownComponent(table, true) })
 	if part == nil {
 		return
 	}
@@ -241,10 +247,12 @@ func (l *loader) archetypeDefaults(a *Archetype, table value.Value, builtin bool
 	}
 	before := len(l.Found)
 	l.CheckPart(table, part.Component)
-	if builtin && len(l.Found) > before {
-		// The project has replaced the component that these were written for.
-		l.Found = l.Found[:before]
-		return
+	if builtin {
+		// The project may have replaced the component that these were written for.
+		unfit := slices.ContainsFunc(l.Found[before:], func(d diag.Diagnostic) bool { return d.Code != diag.Renamed })
+		if l.Found = l.Found[:before]; unfit {
+			return
+		}
 	}
 	part.Defaults = slices.Insert(part.Defaults, 0, table)
 }

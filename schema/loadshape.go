@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tenon/tenon/diag"
@@ -23,7 +24,7 @@ func (l *loader) fillShape(t *Type, section string, declarations []declaration) 
 		for member := range d.table.Members() {
 			if member.Key() != "fields" && member.Key() != "variants" && member.Get("type").Exists() {
 				l.Check(member, formats().field)
-				t.Add(l.field(t, member))
+				l.addField(t, member)
 			} else if l.CheckMember(member, format); member.Key() == "fields" {
 				l.addFields(t, member)
 			}
@@ -34,6 +35,7 @@ func (l *loader) fillShape(t *Type, section string, declarations []declaration) 
 		tag, id = d.table.Get("tag").Or(tag), d.table.Get("id").Or(id)
 		variants = slices.AppendSeq(variants, d.table.Get("variants").Members())
 	}
+	l.formerFields(t, t.Fields)
 	if !readable || (len(t.Fields) == 0 && len(variants) == 0) {
 		t.Open()
 	}
@@ -46,17 +48,17 @@ func (l *loader) fillShape(t *Type, section string, declarations []declaration) 
 func (l *loader) addFields(t *Type, fields value.Value) {
 	if fields.Kind() == value.Table {
 		for declaration := range fields.Members() {
-			t.Add(l.field(t, declaration))
+			l.addField(t, declaration)
 		}
 	}
 }
 
 func (l *loader) identify(t *Type, id value.Value) {
-	if t.AnyField("id") != nil {
-		t.ID = "id"
+	if name := t.FormerFields.Current("id"); t.AnyField(name) != nil {
+		t.ID = name
 	}
 	if id.Kind() == value.String {
-		if t.ID, t.Anonymous = id.Text(), id.Text() == ""; t.ID != "" && t.AnyField(t.ID) == nil {
+		if t.ID, t.Anonymous = l.current(&t.FormerFields, "field", id), id.Text() == ""; t.ID != "" && t.AnyField(t.ID) == nil {
 			l.Found.Add(id.SuggestText(id.Errorf(diag.BadSchema, "%s has no field %s to be its id", t.Name, id.Brief()), t.Clone().FieldNames()))
 			t.ID = ""
 		}
@@ -80,11 +82,13 @@ func (l *loader) addVariants(t *Type, tag value.Value, declarations []value.Valu
 		}
 		l.addFields(variants[i], declaration.Get("fields"))
 	}
-	name := tag.Text()
-	if name == "" {
-		name = "type"
-	}
+	name := cmp.Or(l.current(&t.FormerFields, "field", tag), t.FormerFields.Current("type"))
 	t.Tagged(name, variants...)
+	tags := t.Field(name).Type
+	for i, variant := range variants {
+		l.formerFields(t.Variants[i], variant.Fields)
+		l.formerly(&tags.FormerValues, variant.Name, variant.Origin, func(name string) bool { return tags.Allows(value.Of(name)) })
+	}
 	l.checkDefault(t, t.Field(name))
 }
 

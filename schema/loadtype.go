@@ -148,6 +148,7 @@ func typeOptions() []typeOption {
 			if v.Len() > 0 {
 				t.Name, t.Unknown = owner, diag.Warning
 				l.addFields(t, v)
+				l.formerFields(t, t.Fields)
 			}
 		}},
 	}
@@ -157,8 +158,16 @@ func (l *loader) values(t *Type, owner string, list value.Value) {
 	plain := t.Clone()
 	plain.Name = owner
 	for allowed := range list.Members() {
-		if l.Check(allowed, plain) {
+		if allowed.Kind() == value.Table {
+			allowed = allowed.Get("value")
+		}
+		if allowed.Exists() && l.Check(allowed, plain) {
 			t.Values = append(t.Values, allowed)
+		}
+	}
+	for _, allowed := range t.Values {
+		if allowed.Parent() != list {
+			l.formerly(&t.FormerValues, allowed.Text(), allowed.Parent(), func(name string) bool { return t.Allows(value.Of(name)) })
 		}
 	}
 }
@@ -186,7 +195,7 @@ func (l *loader) unique(t *Type, _ string, v value.Value) {
 	}
 	if t.UniqueBy != "" {
 		l.later = append(l.later, func() {
-			if t.Elem.Field(t.UniqueBy) == nil && (t.Elem.Unknown != "" || t.Elem.Kind != KindRecord) {
+			if t.UniqueBy = l.current(&t.Elem.FormerFields, "field", v); t.Elem.Field(t.UniqueBy) == nil && (t.Elem.Unknown != "" || t.Elem.Kind != KindRecord) {
 				l.Found.Add(v.SuggestText(v.Errorf(diag.BadSchema, "the members have no field %s", v.Brief()), t.Elem.FieldNames()))
 			}
 		})

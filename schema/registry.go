@@ -68,7 +68,7 @@ func (a *Archetype) Part(component string) *Part {
 func (p *Part) Default(field string) value.Value {
 	if p != nil {
 		for _, table := range p.Defaults {
-			if v := table.Get(field); v.Exists() {
+			if v := p.Component.FormerFields.Get(table, field); v.Exists() {
 				return v
 			}
 		}
@@ -78,6 +78,9 @@ func (p *Part) Default(field string) value.Value {
 
 // Catalog holds definitions by name. Its zero value is empty.
 type Catalog[T any] struct {
+	// Former are the names that definitions have had.
+	Former Renames
+
 	byName map[string]T
 	names  func() *diag.Names
 }

@@ -37,6 +37,9 @@ func (t *Type) resolve(out, v value.Value, depth int) value.Value {
 	case KindVector, KindColor:
 		return t.resolveVector(out, v)
 	default:
+		if now := t.FormerValues.Now(v.Text()); now != "" {
+			return out.SetString(now)
+		}
 		return out.Set(v)
 	}
 }
@@ -46,7 +49,7 @@ func (t *Type) resolveRecord(out value.Value, layers []value.Value, depth int) v
 	for _, field := range t.Fields {
 		var v value.Value
 		for _, layer := range layers {
-			if v = layer.Get(field.Name); v.Exists() {
+			if v = t.FormerFields.Get(layer, field.Name); v.Exists() {
 				break
 			}
 		}
@@ -62,7 +65,7 @@ func (t *Type) resolveRecord(out value.Value, layers []value.Value, depth int) v
 			continue
 		}
 		for extra := range layer.Members() {
-			if t.Field(extra.Key()) == nil && !out.Get(extra.Key()).Exists() {
+			if t.Field(t.FormerFields.Current(extra.Key())) == nil && !out.Get(extra.Key()).Exists() {
 				out.Add(extra.Key()).Set(extra)
 			}
 		}

@@ -56,6 +56,8 @@ type Type struct {
 	AboveMin bool
 	// Values lists the scalars that are allowed, if not all are.
 	Values []value.Value
+	// FormerValues are the strings that Values have replaced.
+	FormerValues Renames
 	// Examples are strings to offer in an editor, where others are allowed too.
 	Examples []string
 	// Pattern must match somewhere in a string.
@@ -76,6 +78,8 @@ type Type struct {
 	// Fields are those of a record, in order, or those that a tagged union's variants share.
 	// A vector or colour has one for each of its members. Change them only with Add.
 	Fields []*Field
+	// FormerFields are the names that Fields have replaced. A value under one is reported, and otherwise stands for the field.
+	FormerFields Renames
 	// Unknown is how bad it is to write a key that is not a field. "" allows it.
 	Unknown diag.Severity
 	// ID names the field that identifies a record, if one does.
@@ -162,6 +166,19 @@ func (t *Type) AnyField(name string) *Field {
 	return field
 }
 
+// RenamesOf returns the renames that have a key as a former field, of the record or of a variant. It is nil if none has.
+func (t *Type) RenamesOf(key string) *Renames {
+	if t.FormerFields.Now(key) != "" {
+		return &t.FormerFields
+	}
+	for _, variant := range t.Variants {
+		if variant.FormerFields.Now(key) != "" {
+			return &variant.FormerFields
+		}
+	}
+	return nil
+}
+
 // RequiredFields returns the fields that must be written.
 func (t *Type) RequiredFields() []*Field { return t.required }
 
@@ -189,6 +206,7 @@ func (t *Type) Add(fields ...*Field) *Type {
 func (t *Type) Clone() *Type {
 	clone := *t
 	clone.Fields, clone.fieldIndex, clone.required, clone.lookups = nil, nil, nil, new(lookups)
+	clone.FormerFields, clone.FormerValues = t.FormerFields.clone(), t.FormerValues.clone()
 	return clone.Add(t.Fields...)
 }
 
@@ -241,7 +259,7 @@ func (t *Type) Member(member value.Value) *Type {
 	if t.Elem != nil {
 		return t.Elem
 	}
-	if field := t.Field(member.Key()); field != nil {
+	if field := t.Field(t.FormerFields.Current(member.Key())); field != nil {
 		return field.Type
 	}
 	return nil

@@ -3,7 +3,6 @@ package schema
 import (
 	"math"
 
-	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/value"
 )
 
@@ -20,7 +19,10 @@ func (t *Type) variant(v value.Value, known picks) *Type {
 	var variant *Type
 	switch t.Kind {
 	case KindTagged:
-		tag := v.Get(t.Tag).Or(t.Field(t.Tag).Default)
+		tag := t.FormerFields.Get(v, t.Tag).Or(t.Field(t.Tag).Default)
+		if now := t.Field(t.Tag).Type.FormerValues.Now(tag.Text()); now != "" {
+			tag = value.Of(now)
+		}
 		for i, allowed := range t.Field(t.Tag).Type.Values {
 			if value.Equal(allowed, tag) {
 				variant = t.Variants[i]
@@ -74,7 +76,7 @@ func (t *Type) bestFit(v value.Value, known picks) (best *Type) {
 		}
 		faults := 0
 		trial := Validator{picks: known, Report: func(violation Violation) {
-			if faults++; violation.Severity == diag.Error {
+			if faults++; violation.isError() {
 				faults += errorWeight
 			}
 		}}

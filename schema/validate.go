@@ -89,7 +89,7 @@ func (c *Validator) emit(violation Violation) {
 	if violation.Severity == diag.Error && c.advisory {
 		violation.Severity = diag.Warning
 	}
-	if violation.Severity == diag.Error {
+	if violation.isError() {
 		c.errors++
 	}
 	if c.Report != nil {
@@ -113,7 +113,11 @@ func (c *Validator) check(v value.Value, t *Type) {
 		return
 	}
 	if len(t.Values) > 0 && !t.Allows(v) && v.Kind() != value.Unknown {
-		c.fail(NotAllowed, v, t)
+		if t.FormerValues.Now(v.Text()) != "" {
+			c.fail(FormerValue, v, t)
+		} else {
+			c.fail(NotAllowed, v, t)
+		}
 		return
 	}
 	switch t.Kind {
@@ -313,7 +317,7 @@ func (c *Validator) whole(table value.Value, record *Type) {
 
 func (c *Validator) missing(table value.Value, record *Type) {
 	for _, field := range record.required {
-		if !table.Get(field.Name).Exists() {
+		if !record.FormerFields.Get(table, field.Name).Exists() {
 			c.Missing(table, record, field)
 		}
 	}
@@ -322,7 +326,7 @@ func (c *Validator) missing(table value.Value, record *Type) {
 // sharedFields checks a tagged union whose tag is bad. Which other keys belong there is then unknown.
 func (c *Validator) sharedFields(table value.Value, t *Type) {
 	for member := range table.Members() {
-		if field := t.Field(member.Key()); field != nil {
+		if field := t.Field(member.Key()); field != nil || t.FormerFields.Now(member.Key()) != "" {
 			c.member(member, t, field)
 		}
 	}
@@ -352,7 +356,10 @@ func (c *Validator) members(table value.Value, record *Type) (required int) {
 
 func (c *Validator) member(member value.Value, record *Type, field *Field) {
 	if field == nil {
-		if record.Unknown != "" {
+		if now := record.FormerFields.Now(member.Key()); now != "" {
+			c.emit(Violation{Rule: FormerKey, Severity: diag.Error, Value: member, Record: record, Field: record.Field(now)})
+			c.member(member, record, record.Field(now))
+		} else if record.Unknown != "" {
 			c.emit(Violation{Rule: NotDeclared, Severity: record.Unknown, Value: member, Record: record})
 		}
 		return

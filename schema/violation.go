@@ -27,6 +27,8 @@ const (
 	NotWritten              // a required field is left out
 	Refused                 // by the field's Check
 	Custom                  // by the type's Rules
+	FormerKey               // a key that is a field's former name
+	FormerValue             // a string that one of Values has replaced
 )
 
 // Violation is a finding before it is put into words. Wording costs far more
@@ -75,10 +77,19 @@ func (v Violation) Diagnostic() diag.Diagnostic {
 		d = v.notWritten()
 	case Refused:
 		d = v.errorf(diag.BadValue, "%v", v.Reason)
+	case FormerKey:
+		d = v.Record.FormerFields.ReportKey(v.Record.Name+" field", v.Value)
+	case FormerValue:
+		d = v.Type.FormerValues.ReportText(v.subject()+" value", v.Value)
 	case Custom:
 		d = *v.Custom
 	}
 	return d.As(v.Severity)
+}
+
+// isError is false for a former name, which still stands for a good value.
+func (v Violation) isError() bool {
+	return v.Severity == diag.Error && v.Rule != FormerKey && v.Rule != FormerValue
 }
 
 // subject names the field rather than the path, so that one mistake made in many places reads alike.

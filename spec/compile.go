@@ -35,8 +35,20 @@ func (c *compiler) compile() {
 		}
 		s.Type.Add(field)
 	}
+	for c.field = range s.Fields {
+		f := &s.Fields[c.field]
+		c.formerly(&s.Type.FormerFields, f.Name, f.Was, func(name string) bool { return s.Field(name) != nil })
+	}
 	if s.Field("id") != nil {
 		s.Type.ID = "id"
+	}
+}
+
+func (c *compiler) formerly(r *schema.Renames, name string, former []string, declared func(string) bool) {
+	for _, old := range former {
+		if err := r.Declare(name, old, declared(old)); err != nil {
+			c.refuse(schema.WasKey, "%v", err)
+		}
 	}
 }
 
@@ -180,6 +192,9 @@ func (c *compiler) constrained(f *Field, variants []*schema.Type) *schema.Type {
 		return t
 	} else if len(f.Values) > 0 {
 		t.OneOf(value.Of(f.Values))
+	}
+	for _, allowed := range t.Values {
+		c.formerly(&t.FormerValues, allowed.Text(), f.ValuesWere[allowed.Text()], func(name string) bool { return t.Allows(value.Of(name)) })
 	}
 	return t
 }

@@ -97,14 +97,14 @@ func (r route) enter() route {
 
 // to steps from a table to one of its keys.
 func (r route) to(key string) route {
-	rank, known := r.record.index[key]
+	rank, known := r.record.index[r.record.Type.FormerFields.Current(key)]
 	if strings.HasPrefix(key, oddKeyMark) {
 		r.rank = append(r.rank, rankOddKey)
 		return r
 	} else if !known {
 		rank = rankUnknownKey
 	}
-	r.field, r.label, r.rank = r.record.Field(key), key, append(r.rank, rank)
+	r.field, r.label, r.rank = r.record.Field(r.record.Type.FormerFields.Current(key)), key, append(r.rank, rank)
 	r.path = strings.TrimPrefix(r.path+"."+key, ".")
 	return r
 }
@@ -126,6 +126,12 @@ func (s *Spec) explain(v schema.Violation, context string) Fault {
 	case schema.NotAllowed:
 		fault.Code, fault.Meant = diag.BadEnumValue, v.Type.ValueNames().Suggest(v.Value.Text())
 		fault.Message = fmt.Sprintf("%s must be one of %s, got %s", r.subject(), r.field.valueList(), value.Quote(spell(v.Value)))
+	case schema.FormerKey:
+		fault.Code, fault.Meant = diag.Renamed, v.Field.Name
+		fault.Message = fmt.Sprintf("%s is now %s", r.subject(), value.Quote(fault.Meant))
+	case schema.FormerValue:
+		fault.Code, fault.Meant = diag.Renamed, v.Type.FormerValues.Now(v.Value.Text())
+		fault.Message = fmt.Sprintf("%s: %s is now %s", r.subject(), v.Value.Brief(), value.Quote(fault.Meant))
 	case schema.Refused:
 		fault.Code, fault.Message = diag.BadValue, fmt.Sprintf("%s is invalid: %v", r.subject(), v.Reason)
 	default:

@@ -40,6 +40,9 @@ type Field struct {
 	// Sig is the type to show editors, such as a function's signature.
 	Sig string
 	Doc string
+	// Was lists the names that the field has had, and ValuesWere those of each of its Values.
+	Was        []string
+	ValuesWere map[string][]string
 	// Origin is the declaration, if that is in a file.
 	Origin value.Value
 

@@ -31,7 +31,7 @@ func (s *Spec) fill(out, v value.Value) value.Value {
 	out.SetKind(value.Table)
 	for i := range s.Fields {
 		f, member := &s.Fields[i], v.Get(s.Fields[i].Name)
-		if member.Kind() == value.Absent || member.Kind() == value.Null {
+		if !s.Type.FormerFields.Get(v, f.Name).Exists() || member.Kind() == value.Null {
 			member = f.fallback()
 		}
 		if member.Exists() {

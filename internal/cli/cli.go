@@ -86,7 +86,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		a.checkCommand(), a.schemaCommand(), a.initCommand(), a.sceneCommand(), a.entityCommand(),
-		a.queryCommand(), a.explainCommand(), a.exportCommand(), a.migrateCommand(), a.versionCommand(),
+		a.queryCommand(), a.explainCommand(), a.exportCommand(), a.diffCommand(), a.migrateCommand(), a.versionCommand(),
 	)
 	root.AddCommand(a.genCommand(), a.lspCommand())
 	root.AddCommand(a.packageCommands()...)

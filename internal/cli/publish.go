@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/client"
 	"github.com/tenon/tenon/internal/library"
 	"github.com/tenon/tenon/pack"
 )
@@ -28,6 +32,7 @@ func (a *app) publishCommand() *cobra.Command {
 	}
 	yes := cmd.Flags().BoolP("yes", "y", false, "confirm: "+rightsStatement)
 	cmd.Flags().BoolVar(&a.strict, "strict", false, "make warnings errors")
+	games := gamesFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		api, err := connect()
 		if err != nil {
@@ -38,6 +43,9 @@ func (a *app) publishCommand() *cobra.Command {
 			return err
 		}
 		defer pkg.Close()
+		if err := a.showChanges(cmd.Context(), api, pkg, *games); err != nil {
+			return err
+		}
 		if !*yes {
 			if err := a.confirm(rightsStatement); err != nil {
 				return err
@@ -52,6 +60,39 @@ func (a *app) publishCommand() *cobra.Command {
 		return blameContent(err)
 	}
 	return cmd
+}
+
+// showChanges prints how a package differs from the library's newest version of it.
+// Nothing in that stops a new version, since each copy stays on the one that it has.
+func (a *app) showChanges(ctx context.Context, api *client.Client, pkg *pack.Package, games []string) error {
+	newest, err := api.Find(ctx, pkg.Name)
+	if err != nil {
+		return nil //nolint:nilerr // The name is new, or the upload will meet the same error.
+	}
+	version, err := api.Version(ctx, newest.ComponentID, newest.Number)
+	if err != nil {
+		return err
+	}
+	version.Files = slices.DeleteFunc(version.Files, func(file library.File) bool { return file.Name != pack.ManifestName })
+	files, err := api.Download(ctx, version)
+	if err != nil {
+		return err
+	}
+	for i := range files {
+		files[i].Path = fmt.Sprintf("v%d/%s", newest.Number, files[i].Path)
+	}
+	before, _ := pack.Outline(files) // It misses the files that were not fetched.
+	if before == nil {
+		return nil
+	}
+	found, err := a.packageChanges(ctx, before, pkg, games)
+	if len(found) > 0 {
+		found.Regrade(diag.Error, diag.Warning)
+		foldPlaces(found, "tenon diff --all")
+		fmt.Fprintf(a.stderr, "changes since v%d, which reach a copy once it is updated:\n\n", newest.Number)
+		a.tell(found)
+	}
+	return err
 }
 
 // meter shows an upload's progress: at a terminal on one line, and in a log by quarters.

@@ -73,7 +73,9 @@ func isFiller(member value.Value) bool {
 	return member.Kind() == value.String && strings.IndexAny(member.Key(), "$_/#") == 0
 }
 
-func isField(spec *schema.Type, key string) bool { return spec.AnyField(key) != nil }
+func isField(spec *schema.Type, key string) bool {
+	return spec.AnyField(key) != nil || spec.RenamesOf(key) != nil
+}
 
 // guess takes a table for a map if more of its members look like records than like fields.
 func guess(v value.Value, spec *schema.Type) config.Holding {
@@ -104,8 +106,8 @@ func looksLikeRecord(member value.Value, spec *schema.Type) bool {
 	return field != nil && !field.Type.Accepts(member) && isField(spec, member.First().Key())
 }
 
-// each visits the records.
-func (r Records) each(visit func(value.Value)) {
+// Each visits the records.
+func (r Records) Each(visit func(value.Value)) {
 	if r.holds == config.HoldsOne {
 		visit(r.holder)
 		return
@@ -136,14 +138,43 @@ func (r Records) Format() *schema.Type {
 func (r Records) IDs() iter.Seq[value.Value] {
 	return func(yield func(value.Value) bool) {
 		more := !r.spec.Anonymous
-		r.each(func(record value.Value) {
-			if id := record.Get(r.spec.ID); r.holds == config.HoldsMap && record.Kind() == value.Table {
+		r.Each(func(record value.Value) {
+			if id := r.id(record); r.holds == config.HoldsMap && record.Kind() == value.Table {
 				more = more && yield(record)
 			} else if r.spec.ID != "" && (id.Kind() == value.String || id.Kind() == value.Int) {
 				more = more && yield(id)
 			}
 		})
 	}
+}
+
+func (r Records) id(record value.Value) value.Value {
+	return r.spec.FormerFields.Get(record, r.spec.ID)
+}
+
+// was returns a record's former ids, unless its spec has a field of that name.
+func (r Records) was(record value.Value) value.Value {
+	if r.spec.Anonymous || (r.spec.ID == "" && r.holds != config.HoldsMap) || isField(r.spec, schema.WasKey) {
+		return value.Value{}
+	}
+	return record.Get(schema.WasKey)
+}
+
+// FormerIDs visits each id that a record says it has had, with the one that it has now.
+func (r Records) FormerIDs(visit func(former value.Value, now string)) {
+	r.Each(func(record value.Value) {
+		was := r.was(record)
+		if !was.Exists() {
+			return
+		}
+		now := record.Key()
+		if r.holds != config.HoldsMap {
+			now = schema.NameOf(r.id(record))
+		}
+		for _, former := range schema.FormerNames(was) {
+			visit(former, now)
+		}
+	})
 }
 
 // Check checks each record, and reports whether the records could be found at all.
@@ -154,15 +185,16 @@ func (r Records) Check(c *schema.Validator) bool {
 	var record value.Value
 	c.Report = func(v schema.Violation) {
 		idIsKey := v.Rule == schema.NotWritten && r.holds == config.HoldsMap && v.Value == record && v.Field.Name == r.spec.ID
-		if !idIsKey && (v.Rule != schema.NotDeclared || v.Value.Key() != editorKey) {
+		isNote := v.Rule == schema.NotDeclared && (v.Value.Key() == editorKey || (v.Value == r.was(record) && len(schema.FormerNames(v.Value)) > 0))
+		if !idIsKey && !isNote {
 			c.Found.Add(v.Diagnostic())
 		}
 	}
-	r.each(func(v value.Value) {
+	r.Each(func(v value.Value) {
 		record = v
 		c.Check(record, r.spec)
 		if r.holds == config.HoldsMap && record.Kind() == value.Table {
-			r.checkKey(c, record, record.Get(r.spec.ID))
+			r.checkKey(c, record, r.id(record))
 		}
 	})
 	return true
@@ -208,7 +240,7 @@ func (r Records) keyAsID(record value.Value) value.Value {
 
 // ResolveInto appends each record to a list, with its defaults filled. A record from a map has its key as its id.
 func (r Records) ResolveInto(list value.Value) {
-	r.each(func(record value.Value) {
+	r.Each(func(record value.Value) {
 		whole := value.NewTable()
 		idField := cmp.Or(r.spec.ID, "id")
 		switch id := record.Get(idField); {
@@ -219,7 +251,7 @@ func (r Records) ResolveInto(list value.Value) {
 			whole.Add(keyField).SetString(record.Key())
 		}
 		for member := range record.Members() {
-			if member.Key() != editorKey {
+			if member.Key() != editorKey && member != r.was(record) {
 				whole.Add(member.Key()).Set(member)
 			}
 		}

@@ -40,7 +40,7 @@ func Infer(name, at string, roots []value.Value) (Draft, diag.List) {
 		if !held.holder.Exists() {
 			found.Add(root.KeyErrorf(diag.MissingField, "there is no key %s here", value.Quote(at)))
 		}
-		held.each(func(record value.Value) {
+		held.Each(func(record value.Value) {
 			if record.Kind() != value.Table {
 				found.Add(record.Errorf(diag.BadType, "a record must be a table, got %s", record.Describe()))
 			}

@@ -21,7 +21,9 @@ type Change struct {
 
 // Write makes the changes, or none of them: every new text is safely on disk
 // before any takes an old one's place. Permissions and links are kept.
-func Write(changes ...Change) error {
+func Write(changes ...Change) error { return write(changes, os.Rename) }
+
+func write(changes []Change, rename func(from, to string) error) error {
 	staged := make([]stagedFile, 0, len(changes))
 	defer func() {
 		for _, s := range staged {
@@ -37,13 +39,29 @@ func Write(changes ...Change) error {
 			return fmt.Errorf("cannot write %s: %w", change.Name, cause(err))
 		}
 	}
-	for _, s := range staged {
-		if err := os.Rename(s.temporary, s.target); err != nil {
-			return err
+	for i, s := range staged {
+		if err := rename(s.temporary, s.target); err != nil {
+			// The room that the new texts take may be needed for the old ones.
+			for _, unused := range staged[i:] {
+				os.Remove(unused.temporary)
+			}
+			return errors.Join(fmt.Errorf("cannot write %s: %w", changes[i].Name, cause(err)), undo(changes[:i]))
 		}
 	}
 	staged = nil
 	return nil
+}
+
+// undo puts back the files that were already replaced when another could not be, as one that is open in a Windows program cannot.
+func undo(made []Change) (err error) {
+	for _, change := range made {
+		if change.Before == nil {
+			err = errors.Join(err, os.Remove(change.Name))
+		} else {
+			err = errors.Join(err, Write(Change{change.Name, change.After, change.Before}))
+		}
+	}
+	return err
 }
 
 // cause drops the name of a temporary file from an error.

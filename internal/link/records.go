@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
 )
 
@@ -52,8 +53,9 @@ type Records struct {
 }
 
 type recordSort struct {
-	ids   map[string]*Mention
-	names *diag.Names
+	ids    map[string]*Mention
+	names  *diag.Names
+	former schema.Renames
 	// incomplete is set if a file of these could not be read.
 	incomplete bool
 }
@@ -90,6 +92,28 @@ func (r *Records) Define(m *Mention) diag.List {
 	return diag.List{twice(m.value(), first.value()), twice(first.value(), m.value())}
 }
 
+// Rename is a former id, with the one that its record has now.
+type Rename struct {
+	Former Mention
+	Now    string
+}
+
+// Rename notes a former id, or says why its uses could mean two things. Call it once all ids are defined.
+func (r *Records) Rename(record, now, former string) error {
+	s := r.sort(record)
+	_, defined := s.ids[former]
+	return s.former.Declare(now, former, defined)
+}
+
+// Former returns the former ids of a sort.
+func (r *Records) Former(record string) *schema.Renames { return &r.sort(record).former }
+
+// Sorts returns the names of the sorts of record, in order.
+func (r *Records) Sorts() []string { return slices.Sorted(maps.Keys(r.sorts)) }
+
+// Location returns where the mention is.
+func (m *Mention) Location() diag.Location { return m.value().Location() }
+
 // MarkIncomplete says that some ids of a sort are unknown, so that no use can be called wrong.
 func (r *Records) MarkIncomplete(record string) { r.sort(record).incomplete = true }
 
@@ -111,6 +135,9 @@ func (r *Records) Names(record string) *diag.Names {
 
 // Check reports a use of an id that is not defined.
 func (r *Records) Check(use *Mention) (d diag.Diagnostic, missing bool) {
+	if former := r.Former(use.Record); former.Now(use.ID) != "" {
+		return former.ReportText(use.Record, use.value()), true
+	}
 	if r.Has(use.Record, use.ID) {
 		return d, false
 	}

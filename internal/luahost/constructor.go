@@ -120,6 +120,7 @@ func (c *constructor) variant(context string, fixed *vm.Table) vm.Native {
 func (c *constructor) define(given, optionsGiven vm.Value, context string, earlier diag.List) vm.Value {
 	h := c.host
 	options, faults := h.readOptions(optionsGiven, context)
+	given = c.takeFormerIDs(given)
 	kept, found := h.validate(c.spec, given, c.name)
 	faults = append(append(faults, earlier...), found...)
 	if kept.Table() == nil {

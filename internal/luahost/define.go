@@ -146,6 +146,7 @@ func (d *declaration) readDescriptor(name string, t *vm.Table) spec.Field {
 		Name: name, Type: t.Field("type").Text(), Required: t.Field("required") == vm.Bool(true),
 		ArrayOf: d.nameOf(t, "arrayOf"), MapOf: d.nameOf(t, "mapOf"), Ref: d.nameOf(t, "ref"),
 		Sig: t.Field("sig").Text(), Doc: t.Field("doc").Text(), Origin: originOf(name, t.Site),
+		Was: formerNames(t.Field(schema.WasKey)), ValuesWere: map[string][]string{},
 	}
 	if t.Field("of").Table() != nil {
 		f.Of = h.Specs.Get(d.nameOf(t, "of"))
@@ -156,6 +157,10 @@ func (d *declaration) readDescriptor(name string, t *vm.Table) spec.Field {
 		}
 	}
 	for allowed := range t.Field("values").Table().Sequence() {
+		if renamed := allowed.Table(); renamed.Field("value").IsString() {
+			allowed = renamed.Field("value")
+			f.ValuesWere[allowed.Text()] = formerNames(renamed.Field(schema.WasKey))
+		}
 		h.machine.Reserve(cellSize + len(allowed.Text()))
 		if f.Values = append(f.Values, setScalar(new(value.Doc).New(), allowed)); allowed.IsOpaque() {
 			f.Values = nil
@@ -216,7 +221,11 @@ func (d *declaration) finish() vm.Value {
 			if m.Key == "" {
 				key = vm.Int(1)
 			}
-			d.faults.Add(h.spotIn(d.written[m.Field], key).fieldError(diag.BadSchema, m.Message))
+			code := diag.BadSchema
+			if m.Key == schema.WasKey {
+				code = diag.RenameClash
+			}
+			d.faults.Add(h.spotIn(d.written[m.Field], key).fieldError(code, m.Message))
 		}
 	} else if err != nil {
 		d.faults.Add(h.spotIn(nil, vm.Nil).fieldError(diag.BadSchema, err.Error()))
@@ -279,6 +288,7 @@ func (h *Host) declareOwnSpecs() ownSpecs {
 			key("type", "string"), key("required", "boolean"), key("default", ""), key("values", "table"),
 			key("of", "table"), key("arrayOf", "string|table"), key("mapOf", "string|table"), key("check", "function"),
 			key("min", "number"), key("max", "number"), key("ref", "string|table"), key("sig", "string"), key("doc", "string"),
+			key(schema.WasKey, "string|table"),
 		),
 		options: declare(key("handle", "string")),
 		constructor: declare(

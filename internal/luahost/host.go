@@ -14,6 +14,7 @@ import (
 	"github.com/tenon/tenon/internal/luahost/vm"
 	"github.com/tenon/tenon/internal/syntax/lua"
 	"github.com/tenon/tenon/spec"
+	"github.com/tenon/tenon/value"
 )
 
 // MaxRunaways is how many files may pass a limit before the rest are left unrun.
@@ -31,6 +32,8 @@ type Options struct {
 	// Output takes what Lua prints, if it is not nil.
 	Output io.Writer
 	Limits vm.Limits
+	// Observer, if set, is shown each value that a spec is given, as it was written. The value lasts for the call.
+	Observer func(spec string, written value.Value, locate func(value.Value) diag.Location)
 }
 
 // Host is a Lua state that has run a project's files. Its specs are safe for concurrent use, and its methods are not.
@@ -54,6 +57,7 @@ type Host struct {
 	constructors []*constructor
 	references   []reference
 	misses       []miss
+	formerIDs    []formerID
 	// pack owns the definitions that name no owner, and packs are the namespaces that the project uses.
 	pack  string
 	packs map[string]bool

@@ -80,14 +80,20 @@ func (h *Host) referAt(at spot, target, id, subject string) {
 func (h *Host) Link(records *link.Records, isRecord func(string) bool) {
 	h.checkTargets(records, isRecord)
 	h.declare(records)
+	h.declareFormerIDs(records)
 	unfinished := h.unfinishedText()
 	for _, ref := range h.references {
-		if target := h.recordName(ref.target); !records.Has(target, ref.id) && h.isOurs(ref) && !unfinished.mentions(ref.id) {
+		target := h.recordName(ref.target)
+		if now := records.Former(target).Now(ref.id); now != "" {
+			h.add(ref.at.outdated(target, ref.id, now, ref.byKey))
+		} else if !records.Has(target, ref.id) && h.isOurs(ref) && !unfinished.mentions(ref.id) {
 			h.add(h.dangling(ref, records.Names(target)))
 		}
 	}
 	for _, m := range h.misses {
-		if _, later := m.constructor.byID[m.id]; later || !unfinished.mentions(m.id) {
+		if now := records.Former(m.constructor.spec.Name).Now(m.id); now != "" {
+			h.add(m.at.outdated(m.constructor.spec.Name, m.id, now, false))
+		} else if _, later := m.constructor.byID[m.id]; later || !unfinished.mentions(m.id) {
 			h.add(h.missed(m, records.Names(m.constructor.spec.Name)))
 		}
 	}
@@ -104,7 +110,7 @@ func (h *Host) Link(records *link.Records, isRecord func(string) bool) {
 func (h *Host) declare(records *link.Records) {
 	for _, c := range h.constructors {
 		// Most runs have nothing left to ask about the game's sorts.
-		if c.external && len(h.references)+len(h.misses) == 0 {
+		if c.external && len(h.references)+len(h.misses)+len(h.formerIDs) == 0 {
 			continue
 		}
 		for _, id := range slices.Concat(slices.Collect(maps.Keys(c.byID)), slices.Collect(maps.Keys(c.refused))) {

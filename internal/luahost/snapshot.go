@@ -3,6 +3,7 @@ package luahost
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/tenon/tenon/internal/luahost/vm"
 	"github.com/tenon/tenon/schema"
@@ -112,6 +113,12 @@ func (s *snapshot) record(at value.Value, of *luaSpec, v vm.Value) vm.Value {
 		if member.IsNil() && given.Meta != nil {
 			member = m.Index(v, key)
 		}
+		if member.IsNil() && len(f.Was) > 0 {
+			if former := of.Type.FormerFields.Get(at, f.Name); former.Exists() {
+				kept.SetField(f.Name, s.cells[former.ID()].kept)
+				continue
+			}
+		}
 		if member.IsNil() && !f.Required {
 			if member = f.fallback; member.Function() != nil {
 				member = m.Call1(member)
@@ -134,7 +141,9 @@ func (s *snapshot) strayKeys(at value.Value, of *luaSpec, given *vm.Table) (othe
 		} else if !key.IsString() {
 			name = spec.OddKey(key.TypeName())
 		}
-		if f := of.Field(name); f == nil && !at.Get(name).Exists() {
+		if now := of.Type.FormerFields.Now(name); now != "" {
+			s.field(s.add(at, name, key), &of.fields[slices.Index(of.Type.Fields, of.Type.Field(now))], v)
+		} else if f := of.Field(name); f == nil && !at.Get(name).Exists() {
 			s.keep(s.add(at, name, key), v, v)
 		} else if f != nil && f.Default == nil {
 			others++

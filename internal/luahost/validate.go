@@ -23,8 +23,14 @@ func (h *Host) validate(of *luaSpec, v vm.Value, context string) (kept vm.Value,
 	root := s.take(of, v)
 	found := of.Faults(root, context)
 	for _, fault := range found {
-		h.machine.Reserve(findingSize)
-		faults.Add(s.diagnostic(fault, context))
+		if h.machine.Reserve(findingSize); fault.Code == diag.Renamed {
+			h.add(s.outdated(fault))
+		} else {
+			faults.Add(s.diagnostic(fault, context))
+		}
+	}
+	if h.options.Observer != nil && of.table != nil {
+		s.observe(of, root)
 	}
 	for _, link := range s.links {
 		s.refer(link, context)
@@ -67,7 +73,7 @@ func (s *snapshot) diagnostic(fault spec.Fault, context string) diag.Diagnostic 
 func (s *snapshot) blankOut(fault spec.Fault, context string) {
 	unknown := s.host.machine.Opaque(context)
 	switch v := fault.Value; {
-	case fault.Rule == schema.NotDeclared:
+	case fault.Rule == schema.NotDeclared || fault.Code == diag.Renamed:
 	case fault.Rule == schema.NotWritten:
 		s.cells[v.ID()].kept.Table().SetField(fault.Field.Name, unknown)
 	case !v.Parent().Exists():

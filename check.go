@@ -49,7 +49,7 @@ func (p *Project) Check(ctx context.Context, paths ...string) (*Report, error) {
 func checkAll(ctx context.Context, selections []*finder) (*Report, error) {
 	report := new(Report)
 	for _, selection := range selections {
-		r, err := selection.run(ctx, false)
+		r, err := selection.run(ctx, checking)
 		if err != nil {
 			return nil, err
 		}

@@ -56,7 +56,7 @@ func (r *run) checkData(reader *syntax.Reader, file content) (out result) {
 	doc := r.reread(file.name, format)
 	validator := schema.Validator{Found: found, Follow: r.follower(&out, doc)}
 	records := data.Find(root, spec, file.data)
-	if r.exporting {
+	if r.purpose == exporting {
 		out.resolved = new(value.Doc).New().SetKind(value.List)
 	}
 	if !records.Check(&validator) {
@@ -68,7 +68,7 @@ func (r *run) checkData(reader *syntax.Reader, file content) (out result) {
 	records.FormerIDs(func(former value.Value, now string) {
 		out.renames = append(out.renames, link.Rename{Former: link.Mentioned(name, former, doc), Now: strings.Clone(now)})
 	})
-	if out.found = append(out.found, validator.Found...); r.exporting {
+	if out.found = append(out.found, validator.Found...); r.purpose == exporting {
 		records.ResolveInto(out.resolved)
 	}
 	return out

@@ -66,7 +66,7 @@ func (p *Project) version(ctx context.Context, called string) (*version, error) 
 	f.files = slices.DeleteFunc(f.files, func(file content) bool { return file.kind != kindData && file.kind != kindVFX && file.kind != kindLua })
 	f.checked = f.files
 	var err error
-	if v.run, err = f.run(ctx, false); err != nil {
+	if v.run, err = f.run(ctx, checking); err != nil {
 		return nil, err
 	}
 	// What cannot be read would seem to have been removed.

@@ -25,7 +25,7 @@ func (p *Project) Export(ctx context.Context, paths ...string) ([]byte, error) {
 	if len(selections[0].files) == 0 && len(selections) > 1 {
 		return nil, errors.New("these are separate projects; export one at a time, such as " + selections[1].Root())
 	}
-	r, err := selections[0].run(ctx, true)
+	r, err := selections[0].run(ctx, exporting)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/internal/syntax/splice"
+	"github.com/tenon/tenon/value"
 	"github.com/tenon/tenon/vfx"
 )
 
@@ -37,7 +39,7 @@ func Migrate(ctx context.Context, fsys fs.FS, options Options, paths ...string) 
 		effects := namesOf(f.sorted(), kindVFX)
 		// No rename reaches into a package or a game, and checking one may start a compiler.
 		f.files = slices.DeleteFunc(f.files, func(file content) bool { return file.kind == kindPackage || file.kind == kindGame })
-		r, err := f.run(ctx, false)
+		r, err := f.run(ctx, migrating)
 		if err == nil {
 			err = errors.Join(m.rename(ctx, r), m.rewrite(ctx, effects, lift))
 		}
@@ -65,11 +67,10 @@ func lift(source *diag.Source, raw []byte) ([]byte, error) { return vfx.Migrate(
 // rewrite changes files in parallel. The function is given a file's text, and its bytes as they are stored.
 func (m *migrator) rewrite(ctx context.Context, names []string, change func(source *diag.Source, raw []byte) ([]byte, error)) error {
 	changes, failures := make([]Change, len(names)), make([]error, len(names))
-	err := inParallel(ctx, len(names), func(_ *syntax.Reader, i int) {
-		reader := new(syntax.Reader)
+	err := inParallel(ctx, len(names), func(reader *syntax.Reader, i int) {
 		var source *diag.Source
 		if source, failures[i] = reader.Source(m.fsys, names[i]); failures[i] == nil {
-			changes[i] = Change{Name: names[i], Before: reader.Raw()}
+			changes[i] = Change{Name: names[i], Before: bytes.Clone(reader.Raw())}
 			changes[i].After, failures[i] = change(source, changes[i].Before)
 		}
 	})
@@ -85,10 +86,32 @@ func (m *migrator) rewrite(ctx context.Context, names []string, change func(sour
 	return err
 }
 
+// rekey is an edit for a former name. It has the old text, since a file may be saved between its check and its change.
+type rekey struct {
+	span     diag.Span
+	old, now string
+}
+
+// rekeysOf returns a list for the former keys of a scene, and the function that fills it. That is nil unless the run migrates.
+func (r *run) rekeysOf(root value.Value) (*[]rekey, func(diag.Span, string)) {
+	var all []rekey
+	if r.purpose != migrating {
+		return &all, nil
+	}
+	return &all, func(at diag.Span, key string) {
+		old := string(root.Doc().Source().Text[at.Start:at.End])
+		all = append(all, rekey{at, old, value.RespellKey(old, key)})
+	}
+}
+
 // rename makes the fixes of a check's former names. The check reads each as its new name, so one check finds them all.
 func (m *migrator) rename(ctx context.Context, r *run) error {
-	var names []string
-	edits := map[string][]diag.Edit{}
+	edits := map[string][]rekey{}
+	for i, file := range r.files[:r.selected] {
+		if len(r.results[i].rekeys) > 0 {
+			edits[file.name] = r.results[i].rekeys
+		}
+	}
 	for i := range r.found {
 		switch d := &r.found[i]; {
 		case d.Code == diag.RenameClash || hidesContent(*d):
@@ -99,14 +122,13 @@ func (m *migrator) rename(ctx context.Context, r *run) error {
 		case d.Fix == nil:
 			m.Left.Add(d.WithHint("the name is not written out here, so change it by hand"))
 		default:
-			if edits[d.File] == nil {
-				names = append(names, d.File)
+			for _, edit := range d.Fix.Edits {
+				edits[d.File] = append(edits[d.File], rekey{edit.Span, edit.Excerpt.Text[edit.Excerpt.Mark.Start:edit.Excerpt.Mark.End], edit.NewText})
 			}
-			edits[d.File] = append(edits[d.File], d.Fix.Edits...)
 		}
 	}
 	m.searchLua(r)
-	return m.rewrite(ctx, names, func(source *diag.Source, raw []byte) ([]byte, error) {
+	return m.rewrite(ctx, slices.Collect(maps.Keys(edits)), func(source *diag.Source, raw []byte) ([]byte, error) {
 		text, err := spliceRenames(source, edits[source.Name])
 		if err != nil {
 			return nil, err
@@ -116,20 +138,22 @@ func (m *migrator) rename(ctx context.Context, r *run) error {
 }
 
 // spliceRenames makes each edit once, however many routes led to it.
-func spliceRenames(source *diag.Source, edits []diag.Edit) ([]byte, error) {
-	slices.SortFunc(edits, func(a, b diag.Edit) int { return a.Span.Start - b.Span.Start })
-	edits = slices.CompactFunc(edits, func(a, b diag.Edit) bool { return a.Span == b.Span && a.NewText == b.NewText })
-	refuse := func(at diag.Location, message string) error {
-		return &diag.Failure{Found: diag.List{diag.Errorf(diag.RenameClash, at, "%s", message).WithHint("change it by hand")}}
-	}
-	for i, edit := range edits {
-		if i > 0 && edit.Span.Start < edits[i-1].Span.End {
-			return nil, refuse(edit.Location, "two renames would each change this in their own way")
+func spliceRenames(source *diag.Source, rekeys []rekey) ([]byte, error) {
+	slices.SortFunc(rekeys, func(a, b rekey) int { return a.span.Start - b.span.Start })
+	rekeys = slices.Compact(rekeys)
+	edits := make([]diag.Edit, len(rekeys))
+	for i, k := range rekeys {
+		var fault string
+		switch {
+		case k.span.End > len(source.Text) || !bytes.HasPrefix(source.Text[k.span.Start:], []byte(k.old)):
+			fault = "something else has just changed this file; try again"
+		case i > 0 && k.span.Start < rekeys[i-1].span.End:
+			fault = "two renames would each change this in their own way; change it by hand"
+		default:
+			edits[i].Span, edits[i].NewText = k.span, k.now
+			continue
 		}
-		// A prefab's placeholder makes a name that is not the one written, and a file may be saved while it is read.
-		if edit.Span.End > len(source.Text) || bytes.Contains(source.Text[edit.Span.Start:edit.Span.End], []byte("${")) {
-			return nil, refuse(edit.Location, "the former name is not written out here")
-		}
+		return nil, &diag.Failure{Found: diag.List{diag.Errorf(diag.RenameClash, source.Locate(k.span), "%s", fault)}}
 	}
 	return splice.Text(source.Text, edits), nil
 }

@@ -31,16 +31,27 @@ type result struct {
 	templates []string
 	// resolved is the content as a game reads it, in a run that exports.
 	resolved value.Value
+	// rekeys are the edits for a scene's former keys, in a run that migrates.
+	rekeys []rekey
 	// err says that the file could not be checked.
 	err error
 }
 
+// purpose is what a run is for, beyond its findings.
+type purpose uint8
+
+const (
+	checking purpose = iota
+	exporting
+	migrating
+)
+
 // run is one check of one project.
 type run struct {
 	*Project
-	exporting bool
-	assets    *link.Assets
-	cache     *cache
+	purpose purpose
+	assets  *link.Assets
+	cache   *cache
 	*ids
 
 	// files are those selected, and then those that are read only for the ids that they define.
@@ -52,8 +63,8 @@ type run struct {
 	fileCount int
 }
 
-func (f *finder) run(ctx context.Context, exporting bool) (*run, error) {
-	r := &run{Project: f.Project, exporting: exporting, assets: link.NewAssets(f.fsys, f.options.Root), files: f.sorted(), cache: f.cache}
+func (f *finder) run(ctx context.Context, purpose purpose) (*run, error) {
+	r := &run{Project: f.Project, purpose: purpose, assets: link.NewAssets(f.fsys, f.options.Root), files: f.sorted(), cache: f.cache}
 	r.selected, r.found = len(r.files), slices.Concat(f.config.Warnings, f.found)
 	switch {
 	case f.whole:
@@ -176,10 +187,11 @@ func (r *run) checkScene(reader *syntax.Reader, name string) result {
 	if !ok {
 		return result{found: found}
 	}
-	s := r.Scenes().Check(root)
+	rekeys, collect := r.rekeysOf(root)
+	s := r.Scenes().Migrate(root, collect)
 	defer s.Release()
-	out := result{found: s.Diagnostics, templates: s.Templates, uses: r.usesIn(s, r.reread(name, syntax.TOML))}
-	if r.exporting {
+	out := result{found: s.Diagnostics, rekeys: *rekeys, templates: s.Templates, uses: r.usesIn(s, r.reread(name, syntax.TOML))}
+	if r.purpose == exporting {
 		out.resolved = s.Resolve()
 	}
 	return out
@@ -205,7 +217,7 @@ func (r *run) checkVFX(reader *syntax.Reader, name string) result {
 	if id := root.Get("id"); id.Text() != "" {
 		out.defines = []link.Mention{link.Mentioned(vfxSpec, id, r.reread(name, syntax.JSON))}
 	}
-	if r.exporting && !out.found.HasErrors() {
+	if r.purpose == exporting && !out.found.HasErrors() {
 		out.resolved, found = vfx.Resolve(root)
 		out.found = append(out.found, found...)
 	}

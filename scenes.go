@@ -98,7 +98,7 @@ func (p *Project) brokenLinks(ctx context.Context, change Change, links []schema
 	files.files[change.Name], edited.fsys = change.After, files
 	f := edited.newFinder()
 	f.files = []content{{name: change.Name, kind: kindScene}}
-	r, err := f.run(ctx, false)
+	r, err := f.run(ctx, checking)
 	if err != nil {
 		return nil, err
 	}

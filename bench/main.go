@@ -24,6 +24,7 @@ func workloads() []workload {
 		{"scenes", scenes},
 		{"scaling", scaling},
 		{"authoring", authoring},
+		{"evolution", evolution},
 		{"editor", keystrokes},
 		{"vfx", effects},
 		{"data", items},

@@ -25,12 +25,17 @@ type checker struct {
 	lostPrefixes map[string]bool
 	// unused is set for a template that no scene being checked has an instance of.
 	unused bool
+	// rekey, if set, takes the former keys that need no finding.
+	rekey func(at diag.Span, key string)
 }
 
 func (l *Loader) newChecker(root value.Value) *checker {
 	c := &checker{Scene: &Scene{Root: root, loader: l}}
 	c.validator.Follow = c.follow
 	c.validator.Report = func(violation schema.Violation) {
+		if violation.Rule == schema.FormerKey && c.rekeyed(&violation.Record.FormerFields, violation.Value) {
+			return
+		}
 		if !c.alone || violation.Rule == schema.WrongKind || !hasPlaceholder(violation.Value.Text()) {
 			c.report(violation.Diagnostic())
 		}
@@ -173,7 +178,9 @@ func (c *checker) component(table, above value.Value) {
 	declared := c.loader.components[table.Key()]
 	if former := &c.loader.schemas.Components.Former; declared == nil && former.Now(table.Key()) != "" {
 		declared = c.loader.components[former.Now(table.Key())]
-		c.report(former.ReportKey("component", table))
+		if !c.rekeyed(former, table) {
+			c.report(former.ReportKey("component", table))
+		}
 	}
 	switch {
 	case declared == nil:

@@ -91,15 +91,23 @@ func (v Value) Respell(text string) diag.Edit {
 func (v Value) Rekey(key string) []diag.Edit {
 	var edits []diag.Edit
 	for _, span := range v.KeySpans() {
-		spelling := string(AppendKey(nil, key))
-		if old := v.doc.text(extentOf(span)); !isBareKey(old) {
-			spelling = requote(old, key)
-		}
 		at := v.doc.Source().Locate(span)
 		at.Span = span
-		edits = append(edits, diag.Edit{Location: at, NewText: spelling})
+		edits = append(edits, diag.Edit{Location: at, NewText: RespellKey(v.doc.text(extentOf(span)), key)})
 	}
 	return edits
+}
+
+// RespellKey returns a key in the quotes, if any, that an old one is written in.
+func RespellKey(old, key string) string {
+	switch {
+	case !isBareKey(old):
+		return requote(old, key)
+	case isBareKey(key):
+		return key
+	default:
+		return string(AppendKey(nil, key))
+	}
 }
 
 func requote(old, text string) string {

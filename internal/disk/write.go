@@ -9,9 +9,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 )
+
+// mostStaging is how many files are written at once. Each mostly waits for the disk.
+const mostStaging = 16
 
 // Change is a file's bytes before and after. Before is nil for a file that is new.
 type Change struct {
@@ -24,32 +29,36 @@ type Change struct {
 func Write(changes ...Change) error { return write(changes, os.Rename) }
 
 func write(changes []Change, rename func(from, to string) error) error {
-	staged := make([]stagedFile, 0, len(changes))
-	defer func() {
-		for _, s := range staged {
-			os.Remove(s.temporary)
-		}
-	}()
-	for _, change := range changes {
-		s, err := stage(change)
-		if s.temporary != "" {
-			staged = append(staged, s)
-		}
-		if err != nil {
-			return fmt.Errorf("cannot write %s: %w", change.Name, cause(err))
-		}
+	staged, failures := make([]stagedFile, len(changes)), make([]error, len(changes))
+	var staging errgroup.Group
+	staging.SetLimit(mostStaging)
+	for i, change := range changes {
+		staging.Go(func() error {
+			staged[i], failures[i] = stage(change)
+			return failures[i]
+		})
+	}
+	if staging.Wait() != nil {
+		discard(staged)
+		first := slices.IndexFunc(failures, func(err error) bool { return err != nil })
+		return fmt.Errorf("cannot write %s: %w", changes[first].Name, cause(failures[first]))
 	}
 	for i, s := range staged {
 		if err := rename(s.temporary, s.target); err != nil {
 			// The room that the new texts take may be needed for the old ones.
-			for _, unused := range staged[i:] {
-				os.Remove(unused.temporary)
-			}
+			discard(staged[i:])
 			return errors.Join(fmt.Errorf("cannot write %s: %w", changes[i].Name, cause(err)), undo(changes[:i]))
 		}
 	}
-	staged = nil
 	return nil
+}
+
+func discard(staged []stagedFile) {
+	for _, s := range staged {
+		if s.temporary != "" {
+			os.Remove(s.temporary)
+		}
+	}
 }
 
 // undo puts back the files that were already replaced when another could not be, as one that is open in a Windows program cannot.

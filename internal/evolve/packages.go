@@ -16,7 +16,7 @@ import (
 type packageDiff struct {
 	*Diff
 	before, after *pack.Package
-	// byKey holds the changes to each exposed field, under the key that it had.
+	// byKey holds the changes to each exposed field, under the key that it had, and to each object, under its id.
 	byKey map[string][]*change
 }
 
@@ -45,7 +45,9 @@ func (d packageDiff) objects() {
 	}
 	for _, object := range pack.Objects(d.before.Manifest.Get("root")) {
 		if id := object.Get("id"); !kept[id.Text()] {
-			d.changes = append(d.changes, newChange(diag.ObjectRemoved, id.Location(), "the object %s was removed", id.Brief()))
+			c := newChange(diag.ObjectRemoved, id.Location(), "the object %s was removed", id.Brief())
+			c.effect, c.omitted = "to have no "+id.Brief(), always
+			d.changes, d.byKey[id.Text()] = append(d.changes, c), append(d.byKey[id.Text()], c)
 		}
 	}
 }

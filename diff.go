@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"sync"
@@ -30,12 +31,13 @@ func (p *Project) Diff(ctx context.Context, before *Project) (*Report, error) {
 	if reading.Wait(); err != nil || oldErr != nil {
 		return nil, cmp.Or(err, oldErr)
 	}
-	if len(now.content) == 0 && len(p.schemaDirs) == 0 && len(old.content) == 0 {
-		return nil, nothingIn(p.options.Root)
+	// Against the wrong folder, everything would pass as new.
+	if len(old.content) == 0 && len(before.schemaDirs) == 0 && !before.config.Exists {
+		return nil, fmt.Errorf("the earlier version has no project in %s", before.options.Root)
 	}
 	diff := evolve.Compare(old.side(), now.side())
 	// A default or a constraint that a change has broken is content too.
-	found := slices.DeleteFunc(slices.Clone(p.loaded().found), func(d diag.Diagnostic) bool { return d.Severity != diag.Error || d.Code == diag.Renamed })
+	found := p.schemaErrors()
 	if !diff.Empty() {
 		unread, err := now.showScenes(ctx, diff)
 		if err = errors.Join(err, now.showData(ctx, diff), now.showLua(ctx, diff)); err != nil {
@@ -47,6 +49,11 @@ func (p *Project) Diff(ctx context.Context, before *Project) (*Report, error) {
 		found.Regrade(diag.Warning, diag.Error)
 	}
 	return &Report{Diagnostics: found.Sorted(), Files: len(now.content)}, nil
+}
+
+// schemaErrors returns the errors in the schemas that no migration would mend.
+func (p *Project) schemaErrors() diag.List {
+	return slices.DeleteFunc(slices.Clone(p.loaded().found), func(d diag.Diagnostic) bool { return d.Severity != diag.Error || d.Code == diag.Renamed })
 }
 
 // version is a run of the files that declare and define things, with a list of all the content.

@@ -34,9 +34,16 @@ func Migrate(ctx context.Context, fsys fs.FS, options Options, paths ...string) 
 	if err != nil {
 		return nil, err
 	}
+	return migrate(ctx, fsys, selections, true)
+}
+
+func migrate(ctx context.Context, fsys fs.FS, selections []*finder, liftsVFX bool) (*Migration, error) {
 	m := &migrator{fsys: fsys, done: map[string]bool{}}
 	for _, f := range selections {
-		effects := namesOf(f.sorted(), kindVFX)
+		var effects []string
+		if liftsVFX {
+			effects = namesOf(f.sorted(), kindVFX)
+		}
 		// No rename reaches into a package or a game, and checking one may start a compiler.
 		f.files = slices.DeleteFunc(f.files, func(file content) bool { return file.kind == kindPackage || file.kind == kindGame })
 		r, err := f.run(ctx, migrating)

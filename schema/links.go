@@ -2,22 +2,31 @@ package schema
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/tenon/tenon/value"
 )
 
 // LinksTo reports whether a value of type t can hold a string that names that sort of thing.
-func (t *Type) LinksTo(kind LinkKind) bool { return t.linksTo(kind, map[*Type]bool{}) }
+func (t *Type) LinksTo(kind LinkKind) (links bool) {
+	t.Each(map[*Type]bool{}, func(inner *Type) { links = links || (inner.Link != nil && inner.Link.Kind == kind) })
+	return links
+}
 
-func (t *Type) linksTo(kind LinkKind, seen map[*Type]bool) bool {
+// Each visits t and the types inside it, but for those already seen.
+func (t *Type) Each(seen map[*Type]bool, visit func(*Type)) {
 	if t == nil || seen[t] {
-		return false
+		return
 	}
 	seen[t] = true
-	inner := func(t *Type) bool { return t.linksTo(kind, seen) }
-	return (t.Link != nil && t.Link.Kind == kind) || inner(t.Elem) || inner(t.Key) || slices.ContainsFunc(t.Variants, inner) ||
-		slices.ContainsFunc(t.Fields, func(f *Field) bool { return inner(f.Type) })
+	visit(t)
+	t.Elem.Each(seen, visit)
+	t.Key.Each(seen, visit)
+	for _, variant := range t.Variants {
+		variant.Each(seen, visit)
+	}
+	for _, field := range t.Fields {
+		field.Type.Each(seen, visit)
+	}
 }
 
 // Links yields the strings at or under v that name that sort of thing.

@@ -167,6 +167,9 @@ func (l *loader) values(t *Type, owner string, list value.Value) {
 	}
 	for _, allowed := range t.Values {
 		if allowed.Parent() != list {
+			if slices.ContainsFunc(t.Values, func(other value.Value) bool { return other != allowed && value.Equal(other, allowed) }) {
+				l.Found.Add(allowed.Errorf(diag.DuplicateID, "%s is there twice", allowed.Brief()))
+			}
 			l.formerly(&t.FormerValues, allowed.Text(), allowed.Parent(), func(name string) bool { return t.Allows(value.Of(name)) })
 		}
 	}

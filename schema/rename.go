@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,6 +33,8 @@ func FormerNames(was value.Value) []value.Value {
 type Renames struct {
 	now    map[string]string
 	former map[string][]string
+	// contested holds the former names that two things claim, and so neither has, with the first of them.
+	contested map[string]string
 }
 
 // Now returns the name that has replaced a former one, or "".
@@ -53,15 +56,17 @@ func (r *Renames) Len() int { return len(r.now) }
 
 // Declare notes a former name. It refuses one whose uses could mean two things.
 func (r *Renames) Declare(name, former string, stillDeclared bool) error {
-	switch other := r.now[former]; {
+	switch other := cmp.Or(r.now[former], r.contested[former]); {
 	case other == name:
 		return nil
 	case stillDeclared:
 		return fmt.Errorf("%s was %s, but that name is still declared, so a use of it could mean either", value.Quote(name), value.Quote(former))
 	case other != "":
+		delete(r.now, former)
+		r.contested[former], r.former[other] = other, slices.DeleteFunc(slices.Clone(r.former[other]), func(old string) bool { return old == former })
 		return fmt.Errorf("both %s and %s say that they were %s", value.Quote(other), value.Quote(name), value.Quote(former))
 	case r.now == nil:
-		r.now, r.former = map[string]string{}, map[string][]string{}
+		*r = Renames{map[string]string{}, map[string][]string{}, map[string]string{}}
 	}
 	r.now[former], r.former[name] = name, append(slices.Clip(r.former[name]), former)
 	return nil
@@ -70,7 +75,9 @@ func (r *Renames) Declare(name, former string, stillDeclared bool) error {
 // ClashHint is the advice for an error of [Renames.Declare].
 const ClashHint = "to swap or reuse a name, go by way of a third: rename, migrate, remove the was, and rename again"
 
-func (r *Renames) clone() Renames { return Renames{maps.Clone(r.now), maps.Clone(r.former)} }
+func (r *Renames) clone() Renames {
+	return Renames{maps.Clone(r.now), maps.Clone(r.former), maps.Clone(r.contested)}
+}
 
 // Get returns a table's member of that name, or else of one of its former names.
 func (r *Renames) Get(table value.Value, name string) value.Value {

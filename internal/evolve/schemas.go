@@ -231,24 +231,9 @@ func (d *Diff) renames() []*schema.Renames {
 	}
 	seen := map[*schema.Type]bool{}
 	for _, component := range d.after.Schemas.Components.All() {
-		eachType(component, seen, func(t *schema.Type) { all = append(all, &t.FormerFields, &t.FormerValues) })
+		component.Each(seen, func(t *schema.Type) { all = append(all, &t.FormerFields, &t.FormerValues) })
 	}
 	return slices.DeleteFunc(all, func(r *schema.Renames) bool { return r.Len() == 0 })
-}
-
-// eachType visits t and the types inside it, but for those already seen.
-func eachType(t *schema.Type, seen map[*schema.Type]bool, visit func(*schema.Type)) {
-	if t == nil || seen[t] {
-		return
-	}
-	seen[t] = true
-	visit(t)
-	for _, inner := range append([]*schema.Type{t.Elem, t.Key}, t.Variants...) {
-		eachType(inner, seen, visit)
-	}
-	for _, field := range t.Fields {
-		eachType(field.Type, seen, visit)
-	}
 }
 
 // reaches reports whether a value of the type can hold a record that has changed.
@@ -257,7 +242,7 @@ func (d *Diff) reaches(t *schema.Type) bool {
 		return known.(bool)
 	}
 	changed := false
-	eachType(t, map[*schema.Type]bool{}, func(inner *schema.Type) { changed = changed || d.byRecord[inner] != nil })
+	t.Each(map[*schema.Type]bool{}, func(inner *schema.Type) { changed = changed || d.byRecord[inner] != nil })
 	d.reach.Store(t, changed)
 	return changed
 }

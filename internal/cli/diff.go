@@ -119,10 +119,11 @@ func (a *app) diffPackages(ctx context.Context, names, games []string) (*tenon.R
 	var versions [2]*pack.Package
 	for i, name := range names {
 		pkg, found, err := pack.Load(ctx, a.fsys, name, pack.Options{SkipScript: true})
-		defer pkg.Close()
 		if err != nil {
 			return nil, err
-		} else if versions[i] = pkg; found.HasErrors() {
+		}
+		defer pkg.Close()
+		if versions[i] = pkg; found.HasErrors() {
 			return nil, &diag.Failure{Reason: "cannot compare " + name + ", since it is not a valid package", Found: found}
 		}
 	}
@@ -148,11 +149,12 @@ func (a *app) packageChanges(ctx context.Context, before, after *pack.Package, n
 		folder := game.NewFolder(a.fsys, path.Dir(name))
 		defer folder.Close()
 		g, _, err := game.Open(ctx, name, source.Text, folder)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
-		} else if g == nil {
+		case g == nil:
 			fmt.Fprintf(a.stderr, "%s has errors, so its copies are not listed; run tenon check\n", report.Printable(name))
-		} else {
+		default:
 			games = append(games, g)
 		}
 	}

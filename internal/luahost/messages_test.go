@@ -59,7 +59,7 @@ var refusals = []struct{ call, message string }{
 	{`schema.define("Trap", { bait = "string" })`, `schema.define(Trap): fields are a list of descriptors, as in { { "id", type = "string" } }`},
 	{`schema.define("Trap", { { "bait", of = {} } })`, `schema.define(Trap): field "bait": of expects a spec made by schema.define`},
 	{`schema.define("Trap", { { "bait", requierd = true } })`, `schema.define(Trap): field "bait": unknown field "requierd" (did you mean "required"?). ` +
-		`Valid fields: type, required, default, values, of, arrayOf, mapOf, check, min, max, ref, sig, doc`},
+		`Valid fields: type, required, default, values, of, arrayOf, mapOf, check, min, max, ref, sig, doc, was`},
 	{`schema.define("Trap", {}, { handel = "H" })`, `schema.define(Trap): unknown field "handel" (did you mean "handle"?). Valid fields: handle`},
 	{`schema.derive("Hull", schema.get("Mesh.Spec"), { modle = {} })`, `schema.derive(Hull): "modle" is not a field of Mesh.Spec`},
 	{`schema.define("Tide", { { "height", min = 0 } }):validate{ height = -1 }`, `Tide: field "height" must be at least 0, got -1`},

@@ -59,9 +59,11 @@ func (r *run) checkData(reader *syntax.Reader, file content) (out result) {
 	if r.purpose == exporting {
 		out.resolved = new(value.Doc).New().SetKind(value.List)
 	}
-	if !records.Check(&validator) {
+	rekeys, collect := r.rekeysOf(root)
+	if records.Rekey = collect; !records.Check(&validator) {
 		out.incomplete = name
 	}
+	out.rekeys = *rekeys
 	for id := range records.IDs() {
 		out.defines = append(out.defines, link.Mentioned(name, id, doc))
 	}

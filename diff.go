@@ -73,7 +73,7 @@ func (p *Project) version(ctx context.Context, called string) (*version, error) 
 	f.files = slices.DeleteFunc(f.files, func(file content) bool { return file.kind != kindData && file.kind != kindVFX && file.kind != kindLua })
 	f.checked = f.files
 	var err error
-	if v.run, err = f.run(ctx, checking); err != nil {
+	if v.run, err = f.run(ctx, comparing); err != nil {
 		return nil, err
 	}
 	// What cannot be read would seem to have been removed.
@@ -82,6 +82,9 @@ func (p *Project) version(ctx context.Context, called string) (*version, error) 
 	}
 	return v, nil
 }
+
+// ignoreFormerKey spares a comparison the findings that it would not show.
+func ignoreFormerKey(diag.Span, string) {}
 
 // hidesContent reports whether a finding means that some of a file was not looked at.
 func hidesContent(d diag.Diagnostic) bool {
@@ -106,7 +109,7 @@ func (v *version) side() evolve.Side {
 
 func (v *version) showScenes(ctx context.Context, diff *evolve.Diff) (diag.List, error) {
 	var used sync.Map
-	unread, err := v.VisitScenes(ctx, namesOf(v.content, kindScene), func(_ int, s *scene.Scene) {
+	unread, err := v.visitScenes(ctx, namesOf(v.content, kindScene), ignoreFormerKey, func(_ int, s *scene.Scene) {
 		for _, name := range s.Templates {
 			used.Store(name, true)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/internal/syntax/splice"
+	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
 	"github.com/tenon/tenon/vfx"
 )
@@ -99,15 +100,19 @@ type rekey struct {
 	old, now string
 }
 
-// rekeysOf returns a list for the former keys of a scene, and the function that fills it. That is nil unless the run migrates.
-func (r *run) rekeysOf(root value.Value) (*[]rekey, func(diag.Span, string)) {
+// rekeysOf returns a list for the former keys of a file, and the function that fills it. That is nil where they are to be findings.
+func (r *run) rekeysOf(root value.Value) (*[]rekey, schema.Rekey) {
 	var all []rekey
-	if r.purpose != migrating {
+	switch r.purpose {
+	case migrating:
+		return &all, func(at diag.Span, key string) {
+			old := string(root.Doc().Source().Text[at.Start:at.End])
+			all = append(all, rekey{at, old, value.RespellKey(old, key)})
+		}
+	case comparing:
+		return &all, ignoreFormerKey
+	default:
 		return &all, nil
-	}
-	return &all, func(at diag.Span, key string) {
-		old := string(root.Doc().Source().Text[at.Start:at.End])
-		all = append(all, rekey{at, old, value.RespellKey(old, key)})
 	}
 }
 

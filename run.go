@@ -31,7 +31,7 @@ type result struct {
 	templates []string
 	// resolved is the content as a game reads it, in a run that exports.
 	resolved value.Value
-	// rekeys are the edits for a scene's former keys, in a run that migrates.
+	// rekeys are the edits for the file's former keys, in a run that migrates.
 	rekeys []rekey
 	// err says that the file could not be checked.
 	err error
@@ -44,6 +44,7 @@ const (
 	checking purpose = iota
 	exporting
 	migrating
+	comparing
 )
 
 // run is one check of one project.

@@ -28,11 +28,15 @@ func (p *Project) SceneFiles(paths ...string) ([]string, error) {
 // parsed and the index of its name. A scene is valid only during its visit.
 // It returns the faults of the files that could not be parsed.
 func (p *Project) VisitScenes(ctx context.Context, names []string, visit func(int, *scene.Scene)) (diag.List, error) {
+	return p.visitScenes(ctx, names, nil, visit)
+}
+
+func (p *Project) visitScenes(ctx context.Context, names []string, rekey schema.Rekey, visit func(int, *scene.Scene)) (diag.List, error) {
 	failures := make([]diag.List, len(names))
 	err := inParallel(ctx, len(names), func(reader *syntax.Reader, i int) {
 		root, found, ok := reader.Read(p.fsys, names[i], syntax.TOML)
 		if failures[i] = found; ok {
-			s := p.Scenes().Check(root)
+			s := p.Scenes().Migrate(root, rekey)
 			visit(i, s)
 			s.Release()
 		}

@@ -26,7 +26,7 @@ type checker struct {
 	// unused is set for a template that no scene being checked has an instance of.
 	unused bool
 	// rekey, if set, takes the former keys that need no finding.
-	rekey func(at diag.Span, key string)
+	rekey schema.Rekey
 }
 
 func (l *Loader) newChecker(root value.Value) *checker {

@@ -96,9 +96,8 @@ func (l *Loader) Load(name string) (*Scene, error) {
 // as root does. Its Diagnostics are unsorted, and leave out what only [Loader.CheckTemplate] finds.
 func (l *Loader) Check(root value.Value) *Scene { return l.Migrate(root, nil) }
 
-// Migrate is Check that gives rekey each place where the file spells a former key, with the key that it is now.
-// That costs far less than the finding which it stands for, and a project may have a million.
-func (l *Loader) Migrate(root value.Value, rekey func(at diag.Span, key string)) *Scene {
+// Migrate is Check that gives rekey the former keys of the scene's own file, in place of reporting them.
+func (l *Loader) Migrate(root value.Value, rekey schema.Rekey) *Scene {
 	c := l.newChecker(root)
 	c.rekey = rekey
 	c.gather()

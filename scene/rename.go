@@ -95,13 +95,7 @@ func (l *Loader) OutdatedIDs(former func(record string) *schema.Renames) (found 
 
 // rekeyed reports whether a former key has gone to a migration.
 func (c *checker) rekeyed(former *schema.Renames, member value.Value) bool {
-	if c.rekey == nil || member.Doc() != c.Root.Doc() || former.Rival(member).Exists() {
-		return false
-	}
-	for _, span := range member.KeySpans() {
-		c.rekey(span, former.Now(member.Key()))
-	}
-	return true
+	return member.Doc() == c.Root.Doc() && c.rekey.Take(former, member)
 }
 
 // Written returns a field as the entity spells it out, under its name or a former one.

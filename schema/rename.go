@@ -115,6 +115,21 @@ func (r *Renames) Rival(member value.Value) value.Value {
 	return rival
 }
 
+// Rekey takes a place where a former key is spelt, with the key that it is now. For a migration
+// that costs far less than the finding which it stands for, and a project may have a million.
+type Rekey func(at diag.Span, key string)
+
+// Take gives the Rekey a member whose key is a former name, and reports whether it has: a nil one takes nothing, and none takes a key with a rival.
+func (rekey Rekey) Take(r *Renames, member value.Value) bool {
+	if rekey == nil || r.Rival(member).Exists() {
+		return false
+	}
+	for _, span := range member.KeySpans() {
+		rekey(span, r.now[member.Key()])
+	}
+	return true
+}
+
 // SideBySide turns the finding for a former key into that for a table that gives the same thing under another key too.
 func SideBySide(d diag.Diagnostic, rival string) diag.Diagnostic {
 	d.Code, d.Fix, d.Hint = diag.RenameClash, nil, "remove the one that you do not mean"

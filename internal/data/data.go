@@ -22,6 +22,9 @@ const keyField = "$key"
 
 // Records are the records of one file.
 type Records struct {
+	// Rekey, if set, takes former keys in place of Check's findings.
+	Rekey schema.Rekey
+
 	spec *schema.Type
 	root value.Value
 	// holder is the one record, or the list or map of them. It is absent if the file lacks the key at.
@@ -184,6 +187,9 @@ func (r Records) Check(c *schema.Validator) bool {
 	}
 	var record value.Value
 	c.Report = func(v schema.Violation) {
+		if v.Rule == schema.FormerKey && r.Rekey.Take(&v.Record.FormerFields, v.Value) {
+			return
+		}
 		idIsKey := v.Rule == schema.NotWritten && r.holds == config.HoldsMap && v.Value == record && v.Field.Name == r.spec.ID
 		isNote := v.Rule == schema.NotDeclared && (v.Value.Key() == editorKey || (v.Value == r.was(record) && len(schema.FormerNames(v.Value)) > 0))
 		if !idIsKey && !isNote {

@@ -1,6 +1,7 @@
 package evolve
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tenon/tenon/diag"
@@ -21,7 +22,7 @@ type visit struct {
 func (v *visit) touch(c *change, at diag.Location) {
 	if v.kept == nil {
 		v.kept = new(v.subject)
-		v.kept.name = strings.Clone(v.subject.name)
+		v.kept.name, v.kept.file = strings.Clone(v.subject.name), cmp.Or(v.subject.file, at.File)
 	}
 	c.touch(v.kept, at)
 }
@@ -66,7 +67,7 @@ func (d *Diff) Reference(id ID, at func() diag.Location) {
 
 // Record notes what the changes touch in a record of data or of Lua. spec is nil if the project no longer has it.
 func (d *Diff) Record(name string, spec *schema.Type, record value.Value, locate func(value.Value) diag.Location) {
-	v := visit{Diff: d, subject: subject{noun: "record", name: record.Key(), file: locate(record).File, fileNoun: "file"}, locate: locate}
+	v := visit{Diff: d, subject: subject{noun: "record", name: record.Key(), fileNoun: "file"}, locate: locate}
 	if spec != nil && spec.ID != "" && record.Get(spec.ID).Exists() {
 		v.subject.name = schema.NameOf(record.Get(spec.ID))
 	}

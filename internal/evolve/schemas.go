@@ -45,7 +45,7 @@ type Diff struct {
 // mention is a name of a component, an archetype, a table, a record, a constraint or, under its record's name, an id.
 type mention struct{ sort, name string }
 
-// The sorts of mention. A space keeps those of ids apart from them.
+// The sorts of mention. That of an id ends in its record's name.
 const (
 	componentSort  = "component"
 	archetypeSort  = "archetype"

@@ -142,13 +142,13 @@ func TestDefinitionsAndReferencesCrossFiles(t *testing.T) {
 func TestRenamingRewritesEveryMentionOrSaysWhyNot(t *testing.T) {
 	for _, c := range []struct{ name, text, to, want string }{
 		{hall, "…[entities.ga¦te]", "wicket", "21:wicket 25:wicket 28:wicket 37:\"wicket\" "},
-		{"data/loot.json", `…"bon¦es"`, "old bones", `2:"old bones" 42:"old bones" 10:"old bones" `},
-		{"data/recipes.toml", "…{ mo¦ss", "lichen", `3:"lichen" 2:"lichen" 7:lichen `},
+		{"data/loot.json", `…"bon¦es"`, "old bones", `2:"old bones" 2:, "was": "bones" 42:"old bones" 10:"old bones" `},
+		{"data/recipes.toml", "…{ mo¦ss", "lichen", `3:"lichen" 3:, "was": "moss" 2:"lichen" 7:lichen `},
 		{"data/recipes.toml", "…{ mo¦ss", "bone", `"bone" is not a free item id`},
 		{"data/recipes.toml", "…{ mo¦ss", "Old Moss", `"Old Moss" is no valid item id (string; matches ^[a-z][a-z0-9_]*$)`},
 		{hall, "…[entities.ga¦te]", "hero", `there is already an entity named "hero", at scenes/hall.scene.toml:14`},
 		{hall, "[entities.ga¦te]\n[", "wicket", "mend the syntax of scenes/hall.scene.toml first"},
-		{hall, "…hab¦it", "custom", "only entities and the ids of records can be renamed"},
+		{hall, "[entities.a.transform]\nposi¦tion = [0, 0, 0]", "place", "only entities, the ids of records, and what the project's TOML schemas declare can be renamed"},
 	} {
 		w, d, at := open(t, c.name, c.text)
 		edits, err := editor.Rename(w, d, at, c.to)

@@ -87,18 +87,24 @@ func References(w *tenon.Workspace, d *tenon.Document, offset int, withDefinitio
 
 // Renamable returns the name at an offset and its span, or why it cannot be renamed.
 func Renamable(d *tenon.Document, offset int) (name string, at diag.Span, err error) {
+	if declared, at := declarationAt(d, offset); declared.value.Exists() {
+		return declared.name(), at, nil
+	}
 	m, at := mentionAt(d, offset)
 	switch {
 	case m.sort == entitySort && d.Scene.Entity(m.name) == nil:
 		return "", at, errors.New("this names no entity of a scene; a prefab's entities have names in many scenes, and are renamed by hand")
 	case m.sort != entitySort && m.sort != recordSort:
-		return "", at, errors.New("only entities and the ids of records can be renamed")
+		return "", at, errors.New("only entities, the ids of records, and what the project's TOML schemas declare can be renamed")
 	}
 	return m.name, at, nil
 }
 
-// Rename returns the edits that give the entity or id at an offset another name, wherever it is mentioned.
+// Rename returns the edits that give the thing at an offset another name, wherever it is mentioned.
 func Rename(w *tenon.Workspace, d *tenon.Document, offset int, name string) (edits []diag.Edit, err error) {
+	if declared, _ := declarationAt(d, offset); declared.value.Exists() {
+		return redeclare(w, d, declared, name)
+	}
 	if _, _, err := Renamable(d, offset); err != nil {
 		return nil, err
 	}
@@ -125,6 +131,9 @@ func Rename(w *tenon.Workspace, d *tenon.Document, offset int, name string) (edi
 			edits = append(edits, diag.Edit{Location: edit.Location, NewText: name})
 		default:
 			edits = append(edits, edit)
+		}
+		if other.defines {
+			edits = append(edits, formerID(d, other, name)...)
 		}
 	}
 	return edits, nil

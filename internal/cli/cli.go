@@ -84,13 +84,18 @@ func (a *app) rootCommand() *cobra.Command {
 		Version: version(), SilenceUsage: true, SilenceErrors: true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(
-		a.checkCommand(), a.schemaCommand(), a.initCommand(), a.sceneCommand(), a.entityCommand(),
-		a.queryCommand(), a.explainCommand(), a.exportCommand(), a.diffCommand(), a.migrateCommand(), a.versionCommand(),
-	)
-	root.AddCommand(a.genCommand(), a.lspCommand())
-	root.AddCommand(a.packageCommands()...)
-	root.AddCommand(a.libraryCommands()...)
+	section := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, command := range commands {
+			command.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	section("Projects:", a.initCommand(), a.checkCommand(), a.schemaCommand(), a.exportCommand(), a.genCommand(), a.diffCommand(), a.migrateCommand(), a.lspCommand())
+	section("Scenes:", a.sceneCommand(), a.entityCommand(), a.queryCommand(), a.explainCommand())
+	section("Components and games:", a.packCommand(), a.playCommand(), a.gameCommand(), a.buildCommand(), a.setupCommand())
+	section("The library:", a.libraryCommands()...)
+	root.AddCommand(a.versionCommand())
 	return root
 }
 

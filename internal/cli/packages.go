@@ -24,11 +24,6 @@ var (
 	starterScript []byte
 )
 
-// packageCommands returns the commands for component packages and games.
-func (a *app) packageCommands() []*cobra.Command {
-	return []*cobra.Command{a.packCommand(), a.playCommand(), a.setupCommand(), a.gameCommand(), a.buildCommand()}
-}
-
 // loadPackage checks a package and prints the findings. It returns only one that passes.
 func (a *app) loadPackage(cmd *cobra.Command, name string, options pack.Options) (*pack.Package, error) {
 	options.Progress = a.stderr

@@ -132,10 +132,6 @@ func inspect(change Change) (target string, info fs.FileInfo, err error) {
 	if info, err = file.Stat(); err != nil {
 		return "", nil, err
 	}
-	// The system lets root write anything, but a read-only file is meant to be left alone.
-	if info.Mode().Perm()&0o222 == 0 {
-		return "", nil, fs.ErrPermission
-	}
 	target, err = filepath.EvalSymlinks(change.Name)
 	return target, info, err
 }

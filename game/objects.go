@@ -49,6 +49,9 @@ type Add struct {
 }
 
 func (op Add) apply(d *draft) error {
+	if len(op.Object) == 0 {
+		return refuse("no object was given to add")
+	}
 	object, err := parse(op.Object)
 	if err != nil {
 		return err

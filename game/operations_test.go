@@ -142,7 +142,7 @@ func TestWhatMakesNoSenseIsRefusedWithItsReason(t *testing.T) {
 		"holds no objects":                          game.Place{Release: release, Into: game.Target{Parent: "halo"}},
 		"the index must be from 0 to 3":             game.Place{Release: release, Into: game.Target{Index: new(4)}},
 		"is not a copy":                             game.Detach{ID: "b"},
-		"already has a Road Sign v1, with other fi": game.Update{To: sign(t, 1, "")},
+		"already has a Road Sign v1, with other fi": game.Update{To: sign(t, 1, ""), ID: "roadSign"},
 	} {
 		if _, err := p.Apply(t.Context(), operation); err == nil || !strings.Contains(err.Error(), reason) {
 			t.Errorf("%+v gives %v, not %q", operation, err, reason)

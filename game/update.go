@@ -12,6 +12,7 @@ import (
 
 // Update moves copies to another version of their component, newer or older.
 // Each keeps the values that still apply, under a new key if a "was" gives one.
+// Moving every copy also works when the game has other files under that number, as after a first publish.
 type Update struct {
 	To Release `json:"-"`
 	// ID is the one copy to move, or "" for every copy of the component.
@@ -44,7 +45,7 @@ func (op Update) apply(d *draft) error {
 	err := d.edit(func(p *splice.Plan) {
 		for _, placed := range copies {
 			from := versionOf(placed)
-			if from.name != op.To.Name || from.number == op.To.Version {
+			if from.name != op.To.Name || d.before.pinned[from].Pin == op.To.Pin {
 				continue
 			}
 			if routes[from] == nil {
@@ -58,7 +59,22 @@ func (op Update) apply(d *draft) error {
 	if err != nil {
 		return err
 	}
+	if known, ok := d.before.pinned[op.To.version()]; ok && known.Hash != op.To.Hash && op.ID == "" {
+		return d.repin(op.To)
+	}
 	return d.pin(op.To)
+}
+
+// repin gives a version that the game pins the files of another release with that number.
+func (d *draft) repin(release Release) error {
+	d.Releases = append(d.Releases, release)
+	return d.edit(func(p *splice.Plan) {
+		for entry := range d.root.Get("components").Members() {
+			if pinOf(entry).version() == release.version() {
+				p.Replace(entry.Get("hash"), value.Of(release.Hash))
+			}
+		}
+	})
 }
 
 // routesBetween gives, for each key that one version exposes, its key in the other if it has one.

@@ -16,6 +16,7 @@ import (
 	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/disk"
 	"github.com/tenon/tenon/internal/fspath"
+	"github.com/tenon/tenon/internal/refusal"
 	"github.com/tenon/tenon/internal/report"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/pack"
@@ -93,7 +94,9 @@ func (f *gameFile) Package(ctx context.Context, pin game.Pin) (*pack.Package, er
 		return nil, &game.Unavailable{Reason: fmt.Sprintf("%s is pinned, but there is no %s", pin, f.ZipOf(pin)), Hint: "restore it, or sign in to the library that has it"}
 	}
 	release, err := f.library.Release(ctx, pin.Name, pin.Version)
-	if err != nil {
+	if refusal.NotFound.Is(err) {
+		return nil, &game.Unavailable{Reason: fmt.Sprintf("%s is pinned, but your library does not have it", pin), Hint: "restore " + f.ZipOf(pin)}
+	} else if err != nil {
 		return nil, err
 	}
 	if release.Pin != pin {
@@ -130,9 +133,9 @@ func (f *gameFile) releaseByName(ctx context.Context, component string, number i
 		return f.Release(ctx, component, number)
 	}
 	release, err := f.library.Release(ctx, component, number)
-	if err != nil && number != 0 {
+	if refusal.NotFound.Is(err) || (err != nil && number != 0) {
 		if kept, keptErr := f.Release(ctx, component, number); keptErr == nil {
-			f.remark("%v; using %s", err, f.ZipOf(kept.Pin))
+			f.remark("using %s, since %v", f.ZipOf(kept.Pin), err)
 			return kept, nil
 		}
 	}
@@ -154,7 +157,7 @@ func (f *gameFile) keep(release game.Release) error {
 // try applies operations in turn, and returns the last one's change without saving it.
 func (f *gameFile) try(operations ...game.Operation) (change *game.Change, err error) {
 	g := f.game
-	for _, operation := range operations {
+	for _, operation := range game.Group(operations...) {
 		if change, err = g.Apply(f.cmd.Context(), operation); err != nil {
 			return nil, blameContent(err)
 		}

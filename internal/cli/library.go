@@ -77,10 +77,8 @@ func (a *app) libraryShowCommand() *cobra.Command {
 		}
 		if !cmd.Flags().Changed("version") {
 			*number = newest.Number
-		} else if *number < 1 || *number > newest.Number {
-			return fmt.Errorf("%s has no v%d; its newest is v%d", value.Quote(newest.Name), *number, newest.Number)
 		}
-		version, err := api.Version(ctx, newest.ComponentID, *number)
+		version, err := api.Version(ctx, newest, *number)
 		if err != nil {
 			return err
 		} else if *format == "json" {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/library"
+	"github.com/tenon/tenon/internal/refusal"
 	"github.com/tenon/tenon/internal/server"
 	"github.com/tenon/tenon/value"
 )
@@ -126,7 +127,7 @@ func (c *Client) Find(ctx context.Context, name string) (library.Summary, error)
 	if meant := diag.NewNames(names).Suggest(name); meant != "" {
 		hint = value.DidYouMean(meant)
 	}
-	return library.Summary{}, cmp.Or(err, fmt.Errorf("your library has no component %s; %s", value.Quote(name), hint))
+	return library.Summary{}, cmp.Or(err, refusal.NotFound.Errorf("your library has no component %s; %s", value.Quote(name), hint))
 }
 
 func componentPath(id string) string { return "/api/components/" + url.PathEscape(id) }
@@ -142,9 +143,12 @@ func (c *Client) Versions(ctx context.Context, componentID string) (all []librar
 	}
 }
 
-// Version returns one version of a component.
-func (c *Client) Version(ctx context.Context, componentID string, number int64) (version library.Version, err error) {
-	err = c.call(ctx, http.MethodGet, componentPath(componentID)+"/versions/"+strconv.FormatInt(number, 10), nil, &version)
+// Version returns one version of the component that Find has given.
+func (c *Client) Version(ctx context.Context, newest library.Summary, number int64) (version library.Version, err error) {
+	if number < 1 || number > newest.Number {
+		return version, refusal.NotFound.Errorf("%s has no v%d; its newest is v%d", value.Quote(newest.Name), number, newest.Number)
+	}
+	err = c.call(ctx, http.MethodGet, componentPath(newest.ComponentID)+"/versions/"+strconv.FormatInt(number, 10), nil, &version)
 	return version, err
 }
 

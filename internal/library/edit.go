@@ -77,16 +77,20 @@ func (l *Library) operationOf(ctx context.Context, team string, op Operation) (g
 func (l *Library) apply(ctx context.Context, p openProject, edit ProjectEdit) (step, Outcome, error) {
 	next := step{checkedGame: p.checkedGame, editID: edit.ID, undoes: p.Revision + 1}
 	outcome, listed := Outcome{IDs: []string{}, Dropped: []game.Dropped{}}, map[string]bool{}
-	for _, op := range edit.Operations {
-		operation, err := l.operationOf(ctx, p.team, op)
-		if err != nil {
+	operations := make([]game.Operation, len(edit.Operations))
+	for i, op := range edit.Operations {
+		var err error
+		if operations[i], err = l.operationOf(ctx, p.team, op); err != nil {
 			return next, outcome, err
 		}
+	}
+	for _, operation := range game.Group(operations...) {
 		change, err := next.Apply(ctx, operation)
 		if err != nil {
 			return next, outcome, err
 		}
-		if detached, ok := next.ReleaseOf(op.ID); ok {
+		if detach, ok := operation.(game.Detach); ok {
+			detached, _ := next.ReleaseOf(detach.ID)
 			next.files = append(next.files, filesFrom(detached.Package, change.Files)...)
 		}
 		next.checkedGame = checkedGame{change.Game, change.Warnings}

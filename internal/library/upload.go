@@ -120,6 +120,9 @@ func packageFiles(files []pack.File) ([]pack.File, diag.List) {
 }
 
 func outline(declared Declaration, files []pack.File) diag.List {
+	if found := checkDeclaredTwice(declared); found.HasErrors() {
+		return found
+	}
 	kept, found := packageFiles(files)
 	if found = append(found, checkDeclaredLimits(files)...); found.HasErrors() {
 		return found
@@ -134,6 +137,21 @@ func outline(declared Declaration, files []pack.File) diag.List {
 	}
 	if strings.ContainsRune(pkg.Name, 0) {
 		found.Add(pkg.Manifest.Get("name").Errorf(diag.BadValue, "a name cannot hold the character U+0000"))
+	}
+	return found
+}
+
+// checkDeclaredTwice finds the listed files that the declaration holds itself.
+func checkDeclaredTwice(declared Declaration) (found diag.List) {
+	fields := map[string]string{pack.ManifestName: "package"}
+	if declared.Script != nil {
+		fields[declared.Script.Name] = "script"
+	}
+	for _, file := range declared.Files {
+		if field, ok := fields[file.Name]; ok {
+			found.Add(diag.Errorf(diag.DuplicateFile, diag.InFile(file.Name), "this file is in the request already, as %q", field).
+				WithHint(`take it off "files", which lists only the assets' files`))
+		}
 	}
 	return found
 }

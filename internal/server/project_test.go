@@ -232,3 +232,15 @@ func TestAProjectIsMadeOfAGamesFile(t *testing.T) {
 		w.equal("the list", initials, "Abb")
 	})
 }
+
+func TestFieldsThatAreRightOnlyTogetherAreSavedInOneEdit(t *testing.T) {
+	onEachStore(t, func(w *world) {
+		mira := w.newUser("mira", "")
+		e := mira.newProject("Hall")
+		e.edit(place(mira.publish(lamp("Lamp", 1))))
+		e.send("/edits", set("lamp", "size.width", 30)).is(422, "height")
+		w.equal("ids", e.edit(set("lamp", "size.width", 30), set("lamp", "size.height", 40)).IDs, []string{"lamp"})
+		mira.get(e.url).is(200, `"size":{"width":30,"height":40}`)
+		e.send("/edits", object{"op": "add"}).is(400, "no object was given")
+	})
+}

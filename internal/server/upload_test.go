@@ -51,6 +51,8 @@ func TestADeclarationThatIsRefusedKeepsNothing(t *testing.T) {
 			{good.withFile("../up.png", "x").declaration(), `"unsafe-path"`},
 			{good.withFile("old/light.png", "x").declaration(), `"duplicate-file"`},
 			{good.withFile(strings.Repeat("n", 256), "x").declaration(), `"limit"`},
+			{good.withFile("component.json", "x").declaration(), `already, as \"package\"`},
+			{good.withScript("lamp.ts", "").withFile("lamp.ts", "x").declaration(), `already, as \"script\"`},
 			{good.withScript("lamp.lua", "").declaration(), `"bad-script"`},
 			{map[string]any{"package": "{\n  \"name\": oops"}, `"line":2,"column":11`},
 			{map[string]any{"files": []any{}}, "package"},

@@ -123,23 +123,43 @@ func (f *gameFile) release(component string, number int) (_ game.Release, err er
 
 // releaseByName asks the library first, since the folder may have given the same number to files that were never published.
 func (f *gameFile) releaseByName(ctx context.Context, component string, number int) (game.Release, error) {
-	for _, pin := range f.game.Pins() {
-		if pin.Name == component && pin.Version == number {
-			pkg, err := f.Package(ctx, pin)
-			return game.Release{Pin: pin, Package: pkg}, err
-		}
+	if pin, ok := f.pinOf(component, number); ok {
+		return f.pinned(ctx, pin)
 	}
 	if f.library == nil {
-		return f.Release(ctx, component, number)
+		return f.keptRelease(ctx, component, number)
 	}
 	release, err := f.library.Release(ctx, component, number)
 	if refusal.NotFound.Is(err) || (err != nil && number != 0) {
-		if kept, keptErr := f.Release(ctx, component, number); keptErr == nil {
+		if kept, keptErr := f.keptRelease(ctx, component, number); keptErr == nil {
 			f.remark("using %s, since %v", f.ZipOf(kept.Pin), err)
 			return kept, nil
 		}
 	}
 	return release, err
+}
+
+// keptRelease returns a version from the folder. Of several with one number, it is the game's own.
+func (f *gameFile) keptRelease(ctx context.Context, component string, number int) (game.Release, error) {
+	release, err := f.Release(ctx, component, number)
+	if pin, ok := f.pinOf(component, release.Version); ok && pin != release.Pin {
+		return f.pinned(ctx, pin)
+	}
+	return release, err
+}
+
+func (f *gameFile) pinOf(component string, number int) (game.Pin, bool) {
+	for _, pin := range f.game.Pins() {
+		if pin.Name == component && pin.Version == number {
+			return pin, true
+		}
+	}
+	return game.Pin{}, false
+}
+
+func (f *gameFile) pinned(ctx context.Context, pin game.Pin) (game.Release, error) {
+	pkg, err := f.Package(ctx, pin)
+	return game.Release{Pin: pin, Package: pkg}, err
 }
 
 func (f *gameFile) keep(release game.Release) error {

@@ -26,7 +26,7 @@ func (s librarySource) Release(ctx context.Context, name string, number int) (ga
 	if err != nil {
 		return game.Release{}, err
 	}
-	version, err := s.Version(ctx, newest, cmp.Or(int64(number), newest.Number))
+	version, err := s.ChosenVersion(ctx, newest, cmp.Or(int64(number), newest.Number))
 	if err != nil {
 		return game.Release{}, err
 	}

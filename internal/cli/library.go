@@ -78,7 +78,7 @@ func (a *app) libraryShowCommand() *cobra.Command {
 		if !cmd.Flags().Changed("version") {
 			*number = newest.Number
 		}
-		version, err := api.Version(ctx, newest, *number)
+		version, err := api.ChosenVersion(ctx, newest, *number)
 		if err != nil {
 			return err
 		} else if *format == "json" {

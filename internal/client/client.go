@@ -143,13 +143,18 @@ func (c *Client) Versions(ctx context.Context, componentID string) (all []librar
 	}
 }
 
-// Version returns one version of the component that Find has given.
-func (c *Client) Version(ctx context.Context, newest library.Summary, number int64) (version library.Version, err error) {
-	if number < 1 || number > newest.Number {
-		return version, refusal.NotFound.Errorf("%s has no v%d; its newest is v%d", value.Quote(newest.Name), number, newest.Number)
-	}
-	err = c.call(ctx, http.MethodGet, componentPath(newest.ComponentID)+"/versions/"+strconv.FormatInt(number, 10), nil, &version)
+// Version returns one version of a component.
+func (c *Client) Version(ctx context.Context, componentID string, number int64) (version library.Version, err error) {
+	err = c.call(ctx, http.MethodGet, componentPath(componentID)+"/versions/"+strconv.FormatInt(number, 10), nil, &version)
 	return version, err
+}
+
+// ChosenVersion is Version for a number that a user gave, of a component that Find has returned.
+func (c *Client) ChosenVersion(ctx context.Context, newest library.Summary, number int64) (library.Version, error) {
+	if number < 1 || number > newest.Number {
+		return library.Version{}, refusal.NotFound.Errorf("%s has no v%d; its newest is v%d", value.Quote(newest.Name), number, newest.Number)
+	}
+	return c.Version(ctx, newest.ComponentID, number)
 }
 
 // Delete removes a component.

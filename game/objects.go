@@ -144,6 +144,11 @@ func (g *Game) FieldType(id, field string) *schema.Type {
 	return declared
 }
 
+// IsStructure reports whether a field says what a game is made of, which [Set] cannot change.
+func IsStructure(field string) bool {
+	return slices.Contains([]string{"type", "children", "slots", "component", "version", "overrides", "format", "components", "scenes"}, field)
+}
+
 // fieldOf follows a path through the declaration of an object, a scene or the game.
 func fieldOf(object value.Value, field string) (keys []string, declared *schema.Type, err error) {
 	switch keys = strings.Split(field, "."); {
@@ -156,8 +161,7 @@ func fieldOf(object value.Value, field string) (keys []string, declared *schema.
 	default:
 		declared = ObjectType().For(object)
 	}
-	structure := []string{"type", "children", "slots", "component", "version", "overrides", "format", "components", "scenes"}
-	if slices.Contains(structure, keys[0]) && declared.Field(keys[0]) != nil {
+	if IsStructure(keys[0]) && declared.Field(keys[0]) != nil {
 		return nil, nil, refuse("%s cannot be set: it is part of the game's structure", value.Quote(keys[0]))
 	}
 	for _, key := range keys {

@@ -7,5 +7,5 @@ import "embed"
 // Sources is this folder, without anything that npm installs.
 //
 //go:embed package.json package-lock.json sandbox/*.ts
-//go:embed browser/package.json browser/package-lock.json browser/render browser/player
+//go:embed browser/package.json browser/package-lock.json browser/render browser/player browser/studio
 var Sources embed.FS

@@ -33,13 +33,14 @@ func BundleSandbox() (string, error) {
 // embedded serves the sources in web/ to esbuild. They find npm's packages from the folder installed.
 func embedded(installed string) api.Plugin {
 	const namespace = "web"
+	loaders := map[string]api.Loader{".ts": api.LoaderTS, ".tsx": api.LoaderTSX, ".css": api.LoaderCSS}
 	return api.Plugin{Name: "embedded", Setup: func(build api.PluginBuild) {
-		build.OnResolve(api.OnResolveOptions{Filter: `\.ts$`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		build.OnResolve(api.OnResolveOptions{Filter: `\.tsx?$|\.css$`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			return api.OnResolveResult{Path: path.Join(path.Dir(args.Importer), args.Path), Namespace: namespace}, nil
 		})
 		build.OnLoad(api.OnLoadOptions{Filter: ".*", Namespace: namespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			text, err := web.Sources.ReadFile(args.Path)
-			return api.OnLoadResult{Contents: new(string(text)), Loader: api.LoaderTS, ResolveDir: installed}, err
+			return api.OnLoadResult{Contents: new(string(text)), Loader: loaders[path.Ext(args.Path)], ResolveDir: installed}, err
 		})
 	}}
 }

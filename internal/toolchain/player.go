@@ -45,29 +45,38 @@ type output struct {
 	licences map[string][]byte
 }
 
-// BundlePlayer bundles web/browser/player, having installed its libraries if need be.
-func BundlePlayer(ctx context.Context, progress io.Writer) (*Player, error) {
-	dir, err := InstallBrowser(ctx, progress)
-	if err == nil {
+// bundleForBrowser bundles modules of web/browser, having installed their libraries in dir if need be.
+func bundleForBrowser(ctx context.Context, progress io.Writer, what string, entries ...string) (dir string, result api.BuildResult, err error) {
+	if dir, err = InstallBrowser(ctx, progress); err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
 	if err != nil {
-		return nil, err
+		return dir, result, err
 	}
 	sandbox, err := BundleSandbox()
 	if err != nil {
-		return nil, err
+		return dir, result, err
 	}
-	result := api.Build(api.BuildOptions{
-		EntryPoints: []string{"browser/player/main.ts", "browser/player/worker.ts", "browser/render/spine-4.2.ts", "browser/render/spine-4.3.ts"},
-		EntryNames:  "[name]", ChunkNames: "[hash]", AbsWorkingDir: dir, Outdir: outputDir,
+	result = api.Build(api.BuildOptions{
+		EntryPoints: entries, EntryNames: "[name]", ChunkNames: "[hash]", AbsWorkingDir: dir, Outdir: outputDir,
 		Bundle: true, Splitting: true, Metafile: true, Format: api.FormatESModule, Target: api.ES2022,
 		MinifySyntax: true, MinifyWhitespace: true, MinifyIdentifiers: true, LegalComments: api.LegalCommentsNone,
+		JSX: api.JSXAutomatic, JSXImportSource: "preact",
 		Define:  map[string]string{"SANDBOX_SOURCE": strconv.QuoteToASCII(sandbox)},
 		Plugins: []api.Plugin{embedded(dir)},
 	})
 	if len(result.Errors) > 0 {
-		return nil, fmt.Errorf("bundle the player: %s; if %s is damaged, delete it", result.Errors[0].Text, dir)
+		err = fmt.Errorf("bundle %s: %s; if %s is damaged, delete it", what, result.Errors[0].Text, dir)
+	}
+	return dir, result, err
+}
+
+// BundlePlayer bundles web/browser/player, having installed its libraries if need be.
+func BundlePlayer(ctx context.Context, progress io.Writer) (*Player, error) {
+	dir, result, err := bundleForBrowser(ctx, progress, "the player",
+		"browser/player/main.ts", "browser/player/worker.ts", "browser/render/spine-4.2.ts", "browser/render/spine-4.3.ts")
+	if err != nil {
+		return nil, err
 	}
 	p := &Player{files: map[string]*output{}}
 	for _, file := range result.OutputFiles {

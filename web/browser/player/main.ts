@@ -4,14 +4,11 @@ import { Assets, download } from "../render/assets.ts";
 import type { GameData } from "../render/data.ts";
 import { Screen } from "../render/screen.ts";
 import type { SpineRuntime } from "../render/spine.ts";
+import { patienceMs, run } from "./clock.ts";
 import { Player } from "./player.ts";
 import { type Listener, reporter, type TracedAction, type TracedError, type TracedEvent } from "./trace.ts";
 
 const spineSeries = ["4.2", "4.3"];
-/** How long a frame waits for one script. */
-const patienceMs = 50;
-/** The most game time in one frame, so that coming back to the tab is no leap. */
-const longestFrameMs = 100;
 /** How many of the latest entries of each kind the trace keeps. */
 const longestTrace = 10_000;
 
@@ -37,14 +34,6 @@ function record(player: Player) {
   };
   player.listeners.add(listener);
   return trace;
-}
-
-async function run(player: Player): Promise<never> {
-  for (let lastMs = await new Promise(requestAnimationFrame); ; ) {
-    const nowMs = await new Promise(requestAnimationFrame);
-    await player.step(1, Math.min(nowMs - lastMs, longestFrameMs));
-    lastMs = nowMs;
-  }
 }
 
 async function play(): Promise<void> {

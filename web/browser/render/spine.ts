@@ -8,6 +8,7 @@ export interface Rig {
   readonly view: Container;
   /** That of the setup pose, as the editor exported it. */
   readonly size: Size;
+  readonly slots: string[];
   /** Without a name, or with one that the skeleton lacks, it shows the default skin, or else the first. */
   setSkin(name: string | undefined): void;
   /** Without a name, or with one that the skeleton lacks, it stands in its setup pose. */
@@ -33,6 +34,7 @@ interface SpineView<Skin> extends Container {
   skeleton: {
     data: Size & {
       skins: Skin[];
+      slots: { name: string }[];
       defaultSkin: Skin | null;
       findSkin(name: string): Skin | null;
       findSlot(name: string): unknown;
@@ -62,6 +64,7 @@ export function rigOf<Skin>(view: SpineView<Skin>, dialect: Dialect<Skin>): Rig 
   return {
     view,
     size: data,
+    slots: data.slots.map(({ name }) => name),
     setSkin(name) {
       const skin = (name ? data.findSkin(name) : null) ?? data.defaultSkin ?? data.skins[0];
       if (skin) dialect.wear(skin);

@@ -32,6 +32,7 @@ func workloads() []workload {
 		{"packages", packages},
 		{"games", games},
 		{"library", library},
+		{"studio", studio},
 	}
 }
 

@@ -58,11 +58,12 @@ func interruptible(cmd *cobra.Command) context.Context {
 func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Run a component library",
-		Long: `Run a component library. The first start prints a one-time link, at which you make the first account.
+		Short: "Run a component library, and its studio",
+		Long: `Run a component library, and its studio. The first start prints a one-time link, at which you make the first account.
 
 With --database and --blobs it keeps no state of its own, and several replicas can run side by side.`,
-		Example: `  tenon serve --data library
+		Example: `  tenon serve --demo
+  tenon serve --data library
   tenon serve --database postgres://tenon@db/tenon --blobs s3://tenon --listen :8470 --public-url https://tenon.example.com`,
 		Args: arguments(0, 0),
 	}
@@ -71,10 +72,14 @@ With --database and --blobs it keeps no state of its own, and several replicas c
 	listen := setting(cmd, "listen", "TENON_LISTEN", "the `address` to listen on, by default "+defaultListen)
 	publicURL := setting(cmd, "public-url", "TENON_PUBLIC_URL", "the `URL` that users reach the server by, behind a proxy")
 	quota := setting(cmd, "quota", "TENON_QUOTA", "the `size` that each team can store, by default "+library.Bytes(library.DefaultQuota))
+	demo := cmd.Flags().Bool("demo", false, "start with the examples, in a library that is deleted on stopping")
+	cmd.MarkFlagsMutuallyExclusive("demo", "data")
+	cmd.MarkFlagsMutuallyExclusive("demo", "database")
+	cmd.MarkFlagsMutuallyExclusive("demo", "blobs")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		store := library.Options{Dir: dir(), Database: database(), Blobs: blobs()}
 		options := server.Options{Version: version(), Log: slog.New(slog.NewJSONHandler(a.stderr, nil))}
-		if store.Dir == "" && (store.Database == "" || store.Blobs == "") {
+		if !*demo && store.Dir == "" && (store.Database == "" || store.Blobs == "") {
 			return usageError(cmd, errors.New("say where the library is kept: --data FOLDER, or both --database and --blobs"))
 		}
 		if store.Quota, err = parseQuota(quota()); err == nil && publicURL() != "" {
@@ -82,6 +87,11 @@ With --database and --blobs it keeps no state of its own, and several replicas c
 		}
 		if err != nil {
 			return usageError(cmd, err)
+		}
+		if *demo {
+			// A line for each request would bury the link.
+			options.Demo, options.Log = true, slog.New(slog.NewJSONHandler(a.stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+			return a.serveDemo(interruptible(cmd), cmp.Or(listen(), defaultListen), store.Quota, options)
 		}
 		return a.serve(interruptible(cmd), cmp.Or(listen(), defaultListen), store, options)
 	}
@@ -105,6 +115,9 @@ func (a *app) serve(ctx context.Context, address string, store library.Options, 
 		return err
 	}
 	options.Player = player
+	if options.Studio, err = toolchain.BundleStudio(ctx, a.stderr); err != nil {
+		return err
+	}
 	debug.FreeOSMemory() // Bundling takes several times what serving does.
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
@@ -120,18 +133,26 @@ func (a *app) serve(ctx context.Context, address string, store library.Options, 
 	if err != nil {
 		return err
 	}
-	code, err := lib.Accounts.SetUpCode(ctx)
+	origin, wayIn := cmp.Or(options.PublicURL, localOrigin(listener.Addr().(*net.TCPAddr))), setUpLink
+	if options.Demo {
+		wayIn = loadDemo
+	}
+	link, err := wayIn(ctx, lib, origin)
 	if err != nil {
 		return err
 	}
-	origin := cmp.Or(options.PublicURL, localOrigin(listener.Addr().(*net.TCPAddr)))
 	options.Log.Info("listening", "address", listener.Addr().String(), "version", options.Version)
-	greeting := "serving the library at " + origin + "\n"
-	if code != "" {
-		greeting += "make the first account at " + server.JoinURL(origin, code) + "\n"
-	}
-	fmt.Fprint(a.stdout, greeting) // In one write, for a script that waits for the first line.
+	fmt.Fprint(a.stdout, "serving the library at "+origin+"\n"+link) // In one write, for a script that waits for the first line.
 	return handler.Serve(ctx, listener)
+}
+
+// setUpLink returns the line that leads to making the first account, or "" if there is one.
+func setUpLink(ctx context.Context, lib *library.Library, origin string) (string, error) {
+	code, err := lib.Accounts.SetUpCode(ctx)
+	if code == "" {
+		return "", err
+	}
+	return "make the first account at " + server.JoinURL(origin, code) + "\n", err
 }
 
 func localOrigin(address *net.TCPAddr) string {

@@ -21,7 +21,7 @@ const cancelTimeout = 3 * time.Second
 
 // Publish uploads a package that has passed its check. progress is told how many bytes are sent, which falls when a file is sent again.
 func (c *Client) Publish(ctx context.Context, pkg *pack.Package, progress func(sent, total int64)) (result server.Finalized, err error) {
-	declared, files, err := declare(pkg)
+	declared, files, err := Declare(pkg)
 	if err != nil {
 		return result, err
 	}
@@ -41,8 +41,8 @@ func (c *Client) Publish(ctx context.Context, pkg *pack.Package, progress func(s
 	return result, err
 }
 
-// declare returns a package's declaration, and the files that it does not hold itself.
-func declare(pkg *pack.Package) (declared library.Declaration, files []pack.File, err error) {
+// Declare returns a package's declaration, and the files that it does not hold itself.
+func Declare(pkg *pack.Package) (declared library.Declaration, files []pack.File, err error) {
 	for _, file := range pkg.Files {
 		switch {
 		case file.Name() == pack.ManifestName:

@@ -2,7 +2,6 @@ package server_test
 
 import (
 	"net/http"
-	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -36,13 +35,12 @@ func TestTheSetUpLinkMakesTheFirstAccountAndNoOther(t *testing.T) {
 	onEachStore(t, func(w *world) {
 		code, other := must(w.library.Accounts.SetUpCode(w.Context())), must(w.library.Accounts.SetUpCode(w.Context()))
 		submit := func(code, name, password string) reply {
-			return w.nobody().with("Content-Type", "application/x-www-form-urlencoded").
-				do("POST", "/join", url.Values{"code": {code}, "name": {name}, "password": {password}}.Encode())
+			return w.nobody().do("POST", "/api/users", object{"code": code, "name": name, "password": password})
 		}
-		w.nobody().get("/join?code="+code).is(200, code)
+		w.nobody().get("/join?code="+code).is(200, "/studio/main.js")
 		submit("guess", "mira", password).is(403)
 		submit(code, "mira", "short").is(400, "from 8 to 256")
-		submit(code, `"><b>`, password).is(400, `value="&#34;&gt;&lt;b&gt;"`)
+		submit(code, `"><b>`, password).is(400, "is not a user name")
 		submit(code, "Mira", password).session().get("/api/session").is(200, `"name":"mira"`, `"owner":true`)
 		submit(code, "zed", password).is(403)
 		submit(other, "zed", password).is(403)

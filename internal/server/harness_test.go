@@ -123,7 +123,7 @@ func newWorld(t *testing.T, s store, replicas int) *world {
 		lib := w.library
 		t.Cleanup(func() { lib.Close() })
 		log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
-		replica := httptest.NewServer(must(server.New(lib, server.Options{Log: log, Player: player()})))
+		replica := httptest.NewServer(must(server.New(lib, server.Options{Log: log, Player: player(), Studio: studioFiles()})))
 		t.Cleanup(replica.Close)
 		w.hosts = append(w.hosts, replica.Listener.Addr().String())
 	}

@@ -30,7 +30,11 @@ func routeAccess() map[string]access {
 		"GET /metrics":          {200, 200, nil},
 		"GET /api/openapi.json": {200, 200, nil},
 		"GET /join":             {200, 200, nil},
-		"POST /join":            {403, 403, nil},
+
+		"GET /studio/{studioFile}": {200, 200, nil},
+		"GET /api/studio/forms":    {401, 200, nil},
+		"POST /api/studio/entries": {401, 200, object{"fileName": "a.zip", "entries": []object{}}},
+		"POST /api/studio/outline": {401, 200, object{"files": []object{}}},
 
 		"POST /api/users":                   {403, 403, object{"code": "guess", "name": "eve", "password": password}},
 		"POST /api/session":                 {401, 401, object{"name": "victim", "password": "guess"}},
@@ -113,6 +117,7 @@ func TestNoRouteShowsOrChangesAnotherTeamsThings(t *testing.T) {
 		fill := strings.NewReplacer(
 			"{projectId}", project.ID, "{buildId}", build.ID, "{sha256}", fmt.Sprintf("%x", sha256.Sum256([]byte(coin.files["glow.png"]))),
 			"{componentId}", made.ComponentID, "{version}", "1", "{fileName}", "glow.png", "{versionId}", open.VersionID, "{position}", "0",
+			"{studioFile}", "icon.svg",
 			"{userId}", w.newUser("victim2", victim.user.TeamID).user.ID,
 			"{tokenId}", read[account.Token](victim.do("POST", "/api/tokens", object{"label": "victim's token"})).ID,
 		)

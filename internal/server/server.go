@@ -35,6 +35,10 @@ type Options struct {
 	Log       *slog.Logger
 	// Player makes builds. Without one they are refused, and those that exist still play.
 	Player *game.Player
+	// Studio is the files of the pages, from toolchain.BundleStudio. Without them there is only the API.
+	Studio map[string][]byte
+	// Demo lets a [DemoURL] sign in.
+	Demo bool
 }
 
 // Server is the HTTP handler of a library.

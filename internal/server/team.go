@@ -38,14 +38,10 @@ func (s *Server) addTeam() {
 		return answer(invitation{code, JoinURL(visitOf(ctx).origin, code)}, err)
 	})
 	route(s, "POST /api/users", "Make an account with a one-time code, and sign in", func(ctx context.Context, in *body[newAccount]) (*signedIn, error) {
-		return s.join(ctx, in.Body)
+		user, err := s.accounts.Join(ctx, in.Body.Code, in.Body.Name, in.Body.Password)
+		if err != nil {
+			return nil, err
+		}
+		return s.signIn(ctx, user)
 	}, public)
-}
-
-func (s *Server) join(ctx context.Context, form newAccount) (*signedIn, error) {
-	user, err := s.accounts.Join(ctx, form.Code, form.Name, form.Password)
-	if err != nil {
-		return nil, err
-	}
-	return s.signIn(ctx, user)
 }

@@ -1,6 +1,6 @@
 // Unpacks a zip. Which entries count, and which zips are refused, is for the server to say.
 
-import { BlobReader, configure, type Entry, ZipReader } from "@zip.js/zip.js/lib/zip-core-reader.js";
+import { BlobReader, configure, type Entry, ZipReader } from "@zip.js/zip.js/lib/zip-core.js";
 import { call, type Diagnostic, Problem } from "../api.ts";
 
 configure({ useWebWorkers: false });

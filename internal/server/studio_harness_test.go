@@ -96,7 +96,8 @@ func named(name string) string {
 
 func (v visitor) middleOf(element string) (x, y float64) {
 	v.Helper()
-	v.until(element)
+	// What is still loading could move it.
+	v.until(`!document.body.innerText.includes("Loading…") && ` + element)
 	var box struct{ X, Y, Width, Height float64 }
 	v.page.Decode(`(e => (e.scrollIntoView({block: "nearest"}), e.getBoundingClientRect()))(`+element+`)`, &box)
 	return box.X + box.Width/2, box.Y + box.Height/2
@@ -164,6 +165,15 @@ func (v visitor) zip(files map[string]string) string {
 	for name, content := range files {
 		must(fmt.Fprint(must(archive.Create(name)), content))
 	}
+	v.check(archive.Close())
+	return v.file("package.zip", out.String())
+}
+
+// claimingZip returns a zip whose list of contents says something of an entry that is not there.
+func (v visitor) claimingZip(entry zip.FileHeader) string {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	must(archive.CreateRaw(&entry))
 	v.check(archive.Close())
 	return v.file("package.zip", out.String())
 }

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"archive/zip"
 	"strings"
 	"testing"
 
@@ -103,7 +104,11 @@ func (v visitor) detachAndPlay() {
 	v.fill("Event", "fail\r")
 	v.sees("coin.ts:11:", "<b>boom", "1 error")
 	v.review("play")
-	v.equal("the console", v.page.Complaints(), []string(nil))
+	for _, complaint := range v.page.Complaints() {
+		if !strings.Contains(complaint, "status of 422") { // That is the refused upload.
+			v.Errorf("the console has: %s", complaint)
+		}
+	}
 }
 
 func (v visitor) publishAndDelete() {
@@ -130,6 +135,7 @@ func (v visitor) publishAndDelete() {
 	v.press("Asset library", markup, "Delete component…", "Delete")
 	v.sees("No components yet")
 	v.press("Projects")
+	v.sees("Toss")
 	v.review("projects")
 }
 
@@ -173,6 +179,8 @@ func TestAnUploadSaysWhatIsMissingAndWhyAZipIsRefused(t *testing.T) {
 	for want, file := range map[string]string{
 		"points outside the package":  v.zip(map[string]string{"component.json": "{}", "../up.png": ""}),
 		`two files are named "a.png"`: v.zip(map[string]string{"component.json": "{}", "a.png": "", "old/a.png": ""}),
+		"password-protected":          v.claimingZip(zip.FileHeader{Name: "component.json", Flags: 1}),
+		"more than 512 MB":            v.claimingZip(zip.FileHeader{Name: "component.json", Method: zip.Deflate, UncompressedSize64: 513 << 20}),
 		"not a zip file":              v.file("half.zip", "PK\x03\x04"),
 	} {
 		v.page.Choose(file)
@@ -205,12 +213,20 @@ func TestEachDragOnTheStageIsOneStepToUndo(t *testing.T) {
 	v.until(named("Rotation") + ".value > 10")
 	v.saved()
 	v.get(project).is(200, `"x":580`)
+	const drawn = `new Promise(requestAnimationFrame).then(() => document.querySelector(".surface canvas").toDataURL())`
+	inParts := v.page.Eval(drawn)
+	v.press("Fit")
+	v.equal("drawing in parts gives the whole picture", v.page.Eval(drawn) == inParts, true)
 	v.press("Undo", "Undo", "Undo")
 	v.holds("Position x", "480")
 	v.holds("Scale x", "25")
 	v.press("Redo")
 	v.holds("Position x", "580")
 	v.holds("Rotation", "0")
+	v.equal("the picture is as before undoing", v.page.Eval(drawn) == inParts, false)
+	v.fill("Name", "Typed")
+	v.page.Click(x-300, y)
+	v.sees("Typed CMP")
 }
 
 func TestACardIsDroppedIntoTheSelectedGroupOrSlot(t *testing.T) {
@@ -227,6 +243,7 @@ func TestACardIsDroppedIntoTheSelectedGroupOrSlot(t *testing.T) {
 	v.holds("Id", "goldCoin")
 	v.holds("Position x", "100")
 	v.press("Detach…", "Detach", "disc")
+	v.until(`document.querySelector("[aria-selected=true][aria-expanded=false]")`)
 	v.page.Type("\u0303\u0301") // The right arrow opens the row, and the down arrow goes to its first slot.
 	v.sees("What you add now goes into the slot")
 	v.press("Add Lamp")
@@ -245,6 +262,11 @@ func TestNoEditIsLostToALostConnectionAConflictOrARefusal(t *testing.T) {
 	v.fill("Position x", "11\t22\r")
 	v.sees("The connection is lost", "2 edits", "Not saved")
 	v.review("a lost connection")
+	v.page.Eval(`addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), true)`)
+	v.page.Open(v.origin + "/?again#" + strings.TrimPrefix(project, "/api"))
+	v.holds("Name", "Lamps")
+	v.press("lamp")
+	v.holds("Position y", "22")
 	v.mute.Store(false)
 	v.saved()
 	revision := read[struct{ Revision int }](v.get(project).is(200, `"x":11`, `"y":22`)).Revision
@@ -263,4 +285,40 @@ func TestNoEditIsLostToALostConnectionAConflictOrARefusal(t *testing.T) {
 func TestOnlyADemoTakesALinkThatSignsIn(t *testing.T) {
 	mira := newWorld(t, embeddedStore(t), 1).newUser("mira", "")
 	mira.nobody().do("POST", "/api/studio/session", object{"code": strings.TrimPrefix(mira.header.Get("Authorization"), "Bearer ")}).is(405)
+}
+
+func TestPlainObjectsScenesAndTheGameAreEditedThroughTheirForms(t *testing.T) {
+	v := signedInVisitor(t)
+	v.publish(parcel{manifest: `{"name": "Key", "root": {"type": "container", "id": "key", "children": [{"type": "button", "id": "cap", "onClick": {"event": "a"}}]},
+		"exposed": [{"objectId": "cap", "field": "onClick", "label": "On press"}, {"objectId": "cap", "field": "style.color"}, {"objectId": "cap", "field": "size"}]}`})
+	project := v.openLamps()
+	v.press("Add Key")
+	v.fill("Event", "b\t{\"n\": 1}\r")
+	v.fill("Cap color", "#ff0000\r")
+	v.press("Set cap size")
+	v.fill("Cap size width", "120\t40\r")
+	v.review("exposed fields of each kind")
+	v.press("+ Add")
+	v.review("the menu")
+	v.press("Text")
+	v.holds("Id", "text")
+	v.fill("Text", markup+"\r")
+	v.fill("Font size", "40\r")
+	v.fill("Id", "title\r")
+	v.sees("title")
+	v.review("a text's properties")
+	v.press("+ Add", "Scene")
+	v.holds("Id", "scene")
+	v.press("main")
+	v.page.Eval(`(dataTransfer => {
+		` + named("title") + `.dispatchEvent(new DragEvent("dragstart", { dataTransfer }));
+		` + named("scene") + `.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+	})(new DataTransfer())`)
+	v.until("!" + named("title"))
+	v.page.Type("\u001b")
+	v.fill("Actions", `{"next": [{"do": "goTo", "scene": "scene"}]}`+"\r")
+	v.saved()
+	v.review("the game's properties")
+	v.get(project).is(200, `"cap.onClick":{"event":"b","payload":{"n":1}}`, `"cap.style.color":"#ff0000"`, `"cap.size":{"width":120,"height":40}`,
+		`{"id":"scene","children":[{"type":"text","id":"title"`, `"fontSize":40`, `"do":"goTo"`)
 }

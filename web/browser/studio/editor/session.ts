@@ -35,7 +35,7 @@ export class Session {
   project: Project;
   game: GameData;
   index: Map<string, Entry>;
-  trouble: "offline" | "conflict" | undefined;
+  trouble: "offline" | "conflict" | "deleted" | undefined;
   /** Why the latest edit was not taken. */
   refusal: Problem | undefined;
   /** An id or, for the game itself, "". With slot, it is that slot of a Spine object. */
@@ -168,7 +168,9 @@ export class Session {
         await this.#take(step);
         this.trouble = undefined;
       } catch (error) {
-        this.trouble = problemOf(error).status === 409 ? "conflict" : "offline";
+        const problem = problemOf(error);
+        if (problem.status === 404) [this.#queue, this.refusal, this.trouble] = [[], problem, "deleted"];
+        else this.trouble = problem.status === 409 ? "conflict" : "offline";
       }
       this.#report();
       if (this.trouble === "offline") await new Promise((resolve) => setTimeout(resolve, retryMs));

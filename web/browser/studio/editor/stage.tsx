@@ -6,7 +6,7 @@ import { Button } from "../ui/parts.tsx";
 import { dragSelection, type Tool, track } from "./gesture.ts";
 import { componentType, place, type Workbench } from "./place.ts";
 
-const handle = { size: 8, stalk: 24 };
+const handle = { size: 8, stalk: 24, leastApart: 24 };
 const zoomStep = 1.25;
 /** How far the wheel turns to zoom by a factor of e. */
 const wheelPerZoom = 300;
@@ -22,7 +22,13 @@ function Handles({ session, canvas }: Workbench) {
   const frame = session.slot === undefined && canvas.pieces?.frameOf(session.selected);
   if (!frame) return null;
   const at = (x: number, y: number) => canvas.camera.apply(frame.matrix.apply({ x, y }));
-  const { left, right, top, bottom } = frame.box;
+  // The handles of a small object stand off, so that it can still be dragged.
+  const { a, b, c, d } = frame.matrix;
+  const margin = (side: number, scale: number) =>
+    Math.max(handle.leastApart / (scale * canvas.camera.a || 1) - side, 0) / 2;
+  const { left, right, top, bottom } = frame.box
+    .clone()
+    .pad(margin(frame.box.width, Math.hypot(a, b)), margin(frame.box.height, Math.hypot(c, d)));
   const corners = [at(left, top), at(right, top), at(right, bottom), at(left, bottom)];
   const [edge, above, origin] = [at((left + right) / 2, top), at((left + right) / 2, top - 1), at(0, 0)];
   const stretch = handle.stalk / (Math.hypot(above.x - edge.x, above.y - edge.y) || 1);
@@ -43,6 +49,8 @@ function Handles({ session, canvas }: Workbench) {
 }
 
 function press({ session, canvas }: Workbench, event: PointerEvent, panning: boolean): void {
+  // This commits what is being typed, before the selection changes under it.
+  (event.currentTarget as HTMLElement).focus();
   const tool = (event.target as SVGElement).dataset.tool as Tool | undefined;
   const point = canvas.camera.applyInverse(canvas.pointOf(event));
   if (event.button === 0 && !panning) {

@@ -7,7 +7,7 @@ import { Await, Badge, Button, Diagnostics, Failure, Page, Table } from "../ui/p
 import { type Chosen, type Finalized, manifestName, type Outline, outlineOf, send } from "./send.ts";
 import { unpack } from "./unpack.ts";
 
-function DropZone({ onFiles }: { onFiles(files: File[]): void }) {
+function DropZone({ onFiles }: { onFiles(files: File[], hasFolder?: boolean): void }) {
   const [over, setOver] = useState(false);
   // The whole window takes a drop, since a near miss would have the browser open the file instead.
   useWindowEvent("dragover", (event) => {
@@ -18,7 +18,11 @@ function DropZone({ onFiles }: { onFiles(files: File[]): void }) {
   useWindowEvent<DragEvent>("drop", (event) => {
     event.preventDefault();
     setOver(false);
-    onFiles([...(event.dataTransfer?.files ?? [])]);
+    const { files = [], items = [] } = event.dataTransfer ?? {};
+    onFiles(
+      [...files],
+      [...items].some((item) => item.webkitGetAsEntry()?.isDirectory),
+    );
   });
   const browse = (input: HTMLInputElement) => {
     onFiles([...(input.files ?? [])]);
@@ -86,7 +90,8 @@ function Chooser({ onDone }: { onDone(result: Finalized): void }) {
   const [progress, setProgress] = useState<number>();
   const outline = useLoad(() => outlineOf(chosen), [chosen]);
   const { busy, problem, run } = useAction();
-  const add = async (files: File[]) => {
+  const add = async (files: File[], hasFolder?: boolean) => {
+    if (hasFolder) throw new Error("That is a folder. Drop the files in it, or a .zip of it.");
     const zip = files.length === 1 && files.find(({ name }) => /\.zip$/i.test(name));
     const added = (zip ? await unpack(zip) : files).map((file) => [file.name, file] as const);
     setChosen((earlier) => new Map([...(zip ? [] : earlier), ...added]));
@@ -101,7 +106,7 @@ function Chooser({ onDone }: { onDone(result: Finalized): void }) {
   const wanted = chosen.size > 0 && <p class="notice warn">Add {manifestName}, which says what the files are for.</p>;
   return (
     <>
-      <DropZone onFiles={(files) => busy || run(() => add(files))} />
+      <DropZone onFiles={(...dropped) => busy || run(() => add(...dropped))} />
       <Files chosen={chosen} onChange={setChosen} />
       <Await loaded={outline}>{(found) => (found ? <Match outline={found} /> : wanted)}</Await>
       <Failure problem={problem} />

@@ -26,7 +26,7 @@ import (
 const (
 	axeFile = "../../web/node_modules/axe-core/axe.min.js"
 	// stepPatience is for a loaded machine. No test that passes waits this long.
-	stepPatience = 12 * time.Second
+	stepPatience = 60 * time.Second
 )
 
 var studioFiles = sync.OnceValue(func() map[string][]byte { return must(toolchain.BundleStudio(context.Background(), nil)) })

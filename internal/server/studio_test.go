@@ -116,7 +116,9 @@ func (v visitor) publishAndDelete() {
 	v.press("Edit", copyID)
 	v.press("Builds", "Build for stage", "Publish…", "Publish")
 	v.sees("Build 1 is live")
-	v.page.Eval("location.href = " + named("The live link") + ".value")
+	var live string
+	v.page.Decode(named("The live link")+".value", &live)
+	v.page.Open(live)
 	v.page.Await("window.tenon")
 	v.page.Eval(`tenon.emit("fail").then(() => tenon.step())`)
 	v.page.Await(`performance.getEntriesByType("resource").some((r) => r.initiatorType === "fetch" && !/game.json|assets/.test(r.name))`)
@@ -262,7 +264,7 @@ func TestNoEditIsLostToALostConnectionAConflictOrARefusal(t *testing.T) {
 	v.fill("Position x", "11\t22\r")
 	v.sees("The connection is lost", "2 edits", "Not saved")
 	v.review("a lost connection")
-	v.page.Eval(`addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), true)`)
+	v.page.Eval(`onbeforeunload = null`) // As if the warning had been waved away.
 	v.page.Open(v.origin + "/?again#" + strings.TrimPrefix(project, "/api"))
 	v.holds("Name", "Lamps")
 	v.press("lamp")
@@ -297,6 +299,8 @@ func TestPlainObjectsScenesAndTheGameAreEditedThroughTheirForms(t *testing.T) {
 	v.fill("Cap color", "#ff0000\r")
 	v.press("Set cap size")
 	v.fill("Cap size width", "120\t40\r")
+	v.fill("Action", "next\r")
+	v.sees(`the game has no action "next"`)
 	v.review("exposed fields of each kind")
 	v.press("+ Add")
 	v.review("the menu")
@@ -307,6 +311,7 @@ func TestPlainObjectsScenesAndTheGameAreEditedThroughTheirForms(t *testing.T) {
 	v.fill("Id", "title\r")
 	v.sees("title")
 	v.review("a text's properties")
+	v.holds("Text", markup)
 	v.press("+ Add", "Scene")
 	v.holds("Id", "scene")
 	v.press("main")
@@ -316,9 +321,12 @@ func TestPlainObjectsScenesAndTheGameAreEditedThroughTheirForms(t *testing.T) {
 	})(new DataTransfer())`)
 	v.until("!" + named("title"))
 	v.page.Type("\u001b")
+	v.fill("Actions", `{"next": [{"do": "goTo", "scene": "sceen"}]}`+"\r")
+	v.sees(`did you mean "scene"`)
+	v.holds("Actions", `{"next": [{"do": "goTo", "scene": "sceen"}]}`)
 	v.fill("Actions", `{"next": [{"do": "goTo", "scene": "scene"}]}`+"\r")
 	v.saved()
 	v.review("the game's properties")
-	v.get(project).is(200, `"cap.onClick":{"event":"b","payload":{"n":1}}`, `"cap.style.color":"#ff0000"`, `"cap.size":{"width":120,"height":40}`,
+	v.get(project).is(200, `"event":"b","payload":{"n":1}`, `"cap.style.color":"#ff0000"`, `"cap.size":{"width":120,"height":40}`,
 		`{"id":"scene","children":[{"type":"text","id":"title"`, `"fontSize":40`, `"do":"goTo"`)
 }

@@ -1,7 +1,7 @@
 // Inputs for the fields that the schema model describes. internal/studio/form.go is the other side.
 
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { AssetData } from "../../render/data.ts";
 import { words } from "../ui/format.ts";
 import { Button } from "../ui/parts.tsx";
@@ -27,7 +27,7 @@ export interface ControlProps {
   label: string;
   value: unknown;
   assets: AssetData;
-  /** The path is within the value. `raw` says that the value is JSON as it was typed. */
+  /** The path is within the value. `raw` says that the value is as it was typed, and may not be drawable. */
   onChange(path: string[], value: unknown, raw?: boolean): void;
   /** What an optional group starts as. */
   initial?: unknown;
@@ -38,31 +38,45 @@ interface TypedProps {
   label: string;
   text: string;
   lines?: boolean;
+  /** The text stays until the value changes, so that it can be mended if it is refused. */
+  keep?: boolean;
   number?: Control;
   /** Returns what is wrong with the text, if anything is. */
   onCommit(text: string): string | undefined;
 }
 
 /** Holds what is being typed until Enter or leaving commits it, so that an answer from the server cannot erase it. */
-function Typed({ label, text, lines, number, onCommit }: TypedProps) {
+function Typed({ label, text, lines, keep, number, onCommit }: TypedProps) {
   const [draft, setDraft] = useState<string>();
+  const committed = useRef<string | undefined>(undefined);
+  useLayoutEffect(() => {
+    if (committed.current !== undefined) setDraft(undefined);
+  }, [text]);
   type Input = { currentTarget: HTMLInputElement | HTMLTextAreaElement };
   const commit = ({ currentTarget: input }: Input) => {
+    if (input.value === committed.current) return;
     input.setCustomValidity("");
     if (input.validity.valid && input.value !== text) input.setCustomValidity(onCommit(input.value) ?? "");
-    if (input.reportValidity()) setDraft(undefined);
+    if (!(document.activeElement === input ? input.reportValidity() : input.checkValidity())) return;
+    committed.current = input.value;
+    if (!keep || input.value === text) setDraft(undefined);
   };
-  const key = (event: KeyboardEvent & Input) => {
-    if (event.key === "Escape") {
-      event.currentTarget.value = text;
-      commit(event);
-    } else if (event.key === "Enter" && lines && !event.shiftKey && !event.isComposing) {
-      event.preventDefault();
-      commit(event);
-    }
+  const onKeyDown = (event: KeyboardEvent & Input) => {
+    if (event.key !== "Escape") return;
+    event.currentTarget.setCustomValidity("");
+    setDraft(undefined);
   };
-  const onInput = (event: Input) => setDraft(event.currentTarget.value);
-  const shared = { "aria-label": label, value: draft ?? text, onInput, onChange: commit, onKeyDown: key };
+  const onKeyPress = (event: KeyboardEvent & Input) => {
+    if (event.key !== "Enter" || event.shiftKey) return;
+    event.preventDefault();
+    commit(event);
+  };
+  const onInput = (event: Input) => {
+    committed.current = undefined;
+    setDraft(event.currentTarget.value);
+  };
+  const onBlur = (event: Input) => draft !== undefined && commit(event);
+  const shared = { "aria-label": label, value: draft ?? text, onInput, onBlur, onKeyDown, onKeyPress };
   if (number) return <input type="number" step="any" min={number.min} max={number.max} {...shared} />;
   return lines ? <textarea rows={1} spellcheck={false} {...shared} /> : <input spellcheck={false} {...shared} />;
 }
@@ -77,7 +91,7 @@ function Leaf({ control, label, value, assets, onChange }: ControlProps) {
   const text = value === undefined ? "" : String(value);
   const setJSON = (typed: string) => {
     try {
-      return void onChange([], typed.trim() ? JSON.parse(typed) : undefined, true);
+      return set(typed.trim() ? JSON.parse(typed) : undefined);
     } catch {
       return 'This is not JSON, such as { "points": 10 }.';
     }
@@ -106,7 +120,7 @@ function Leaf({ control, label, value, assets, onChange }: ControlProps) {
         </>
       );
     case "json":
-      return <Typed label={label} lines text={JSON.stringify(value) ?? ""} onCommit={setJSON} />;
+      return <Typed label={label} lines keep text={JSON.stringify(value) ?? ""} onCommit={setJSON} />;
     default:
       return <Typed label={label} lines={control.name === "text"} text={text} onCommit={setText} />;
   }
@@ -143,7 +157,7 @@ function Inline(props: ControlProps) {
           <Leaf {...partOf(props, field)} label={`${label} ${field.name}`} />
         </span>
       ))}
-      {!control.required && control.default === undefined && (
+      {!control.required && control.default === undefined && !props.action && (
         <Button kind="quiet" label={`Clear ${label}`} onClick={() => onChange([], undefined)}>
           ✕
         </Button>

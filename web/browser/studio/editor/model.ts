@@ -1,6 +1,7 @@
 // A project as docs/projects.md describes it, and the editor's working copy of its game.
 
 import { type GameData, type GameObject, rootOf } from "../../render/data.ts";
+import type { Diagnostic } from "../api.ts";
 
 export interface Pinned {
   componentId: string;
@@ -25,6 +26,7 @@ export interface Project extends ProjectSummary {
   /** The answer to a brief edit has none. */
   data?: GameData;
   components: Pinned[];
+  warnings: Diagnostic[] | null;
 }
 
 export interface Target {

@@ -1,13 +1,15 @@
 // The properties of the selection: an object, a scene or, with nothing selected, the game.
 
 import { words } from "../ui/format.ts";
-import { Button } from "../ui/parts.tsx";
+import { Button, Diagnostics } from "../ui/parts.tsx";
 import { type Forms, Property } from "./controls.tsx";
 import { CopyHeader, ExposedFields, pinnedOf } from "./copy.tsx";
 import { rounded } from "./gesture.ts";
 import { type Entry, siblingsOf, valueAt } from "./model.ts";
 import type { Workbench } from "./place.ts";
 import type { Session } from "./session.ts";
+
+const mostWarnings = 3;
 
 function Arrange({ session, entry }: { session: Session; entry: Entry }) {
   const { id } = entry.object;
@@ -48,6 +50,7 @@ export function Properties({ session, canvas, forms }: Workbench & { forms: Form
       }
     />
   ));
+  const warnings = (session.project.warnings ?? []).slice(0, mostWarnings).map((found) => ({ ...found, file: "" }));
   const title =
     slot !== undefined ? "Slot" : kind === "component" ? "Copy" : kind === "container" ? "Group" : words(kind);
   return (
@@ -61,6 +64,11 @@ export function Properties({ session, canvas, forms }: Workbench & { forms: Form
           {pinned && <ExposedFields session={session} copy={entry.object} pinned={pinned} forms={forms} />}
           <div class="fields">{fields}</div>
           {entry && <Arrange session={session} entry={entry} />}
+        </div>
+      )}
+      {warnings.length > 0 && (
+        <div class="section" role="status">
+          <Diagnostics list={warnings} />
         </div>
       )}
     </aside>

@@ -25,9 +25,9 @@ export interface Watcher {
 
 const sessions = new Map<string, Session>();
 
-addEventListener("beforeunload", (event) => {
+window.onbeforeunload = (event) => {
   if ([...sessions.values()].some((session) => session.waiting > 0)) event.preventDefault();
-});
+};
 
 export class Session {
   readonly path: string;

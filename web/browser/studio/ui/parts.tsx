@@ -184,10 +184,11 @@ interface FieldProps {
 }
 
 export function Field({ label, secret, optional, ...input }: FieldProps) {
+  const shared = { ...input, id: useId(), required: !optional };
   return (
-    <label class="field">
+    <label class="field" for={shared.id}>
       {label}
-      <input {...(secret ? { type: "password" as const } : {})} required={!optional} {...input} />
+      {secret ? <input type="password" {...shared} /> : <input {...shared} />}
     </label>
   );
 }

@@ -163,7 +163,7 @@ func (v visitor) zip(files map[string]string) string {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	for name, content := range files {
-		must(fmt.Fprint(must(archive.Create(name)), content))
+		must(fmt.Fprint(must(archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, NonUTF8: true})), content))
 	}
 	v.check(archive.Close())
 	return v.file("package.zip", out.String())

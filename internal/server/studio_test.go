@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/tenon/tenon/internal/server"
 )
 
@@ -48,6 +50,10 @@ func (v visitor) uploadWithAMistake(coin parcel) {
 	v.press("Close")
 	v.sees("Component · v1 Script")
 	v.review("the library")
+	v.fill("Search components", "ONERR")
+	v.sees(markup)
+	v.page.Type("z")
+	v.sees("No component's name has")
 }
 
 func (v visitor) placeTwoAndOverrideOne() {
@@ -172,6 +178,10 @@ func TestTheFirstAccountIsMadeAndRunInTheStudio(t *testing.T) {
 	v.review("the team")
 	v.press("Remove…", "Remove")
 	v.until(`!document.body.innerText.includes("theo")`)
+	v.press("Change password…")
+	v.fill("Current password, if you have one", "short"+password+"\tanother password\r")
+	v.until(`!document.querySelector("dialog")`)
+	v.do("POST", "/api/session", object{"name": "mira", "password": "another password"}).is(200)
 }
 
 func TestAnUploadSaysWhatIsMissingAndWhyAZipIsRefused(t *testing.T) {
@@ -196,6 +206,19 @@ func TestAnUploadSaysWhatIsMissingAndWhyAZipIsRefused(t *testing.T) {
 	v.press(rights, "Add to library")
 	v.sees("Lamp v1 is in your library")
 	v.review("a finished upload")
+	v.press("Upload another")
+	v.sees("Drop the package here")
+	// As Windows and macOS write them: backslashes, UTF-16, and accents that are decomposed and not marked as UTF-8.
+	manifest := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(lamp("Lamp", 1).edited("light.png", "lumi\u00e8re.png").manifest))
+	v.page.Choose(v.zip(map[string]string{`lamp\component.json`: manifest, "lamp\\lumie\u0300re.png": picture(1), `lamp\Thumbs.db`: "?"}))
+	v.press(rights, "Upload new version")
+	v.sees("Lamp v2 is in your library")
+	v.press("Upload another")
+	v.sees("Drop the package here")
+	coin := exampleCoin()
+	v.page.Choose(v.zip(coin.withFile("coin.json", strings.Replace(coin.files["coin.json"], "4.2.43", "3.8.99", 1)).compressed()))
+	v.press(rights, "Add to library")
+	v.sees("Gold Coin v1 is in your library", "warning coin.json:2:26 this export is for Spine 3.8.99")
 }
 
 func TestEachDragOnTheStageIsOneStepToUndo(t *testing.T) {
@@ -226,9 +249,21 @@ func TestEachDragOnTheStageIsOneStepToUndo(t *testing.T) {
 	v.holds("Position x", "580")
 	v.holds("Rotation", "0")
 	v.equal("the picture is as before undoing", v.page.Eval(drawn) == inParts, false)
+	v.page.Click(v.middleOf(`document.querySelector(".handles polygon")`))
+	v.page.Type("\u0301") // The down arrow.
+	v.saved()
+	v.get(project).is(200, `"y":271`)
 	v.fill("Name", "Typed")
 	v.page.Click(x-300, y)
 	v.sees("Typed CMP")
+	x, y = v.middleOf(stageBox)
+	v.page.Drag(x-200, y, 50, 0)
+	v.press("Zoom in")
+	v.sees("83%")
+	v.page.Click(v.middleOf(`document.querySelector("[aria-level='2'] .twist")`))
+	v.until(`document.querySelector("[role=treeitem][aria-disabled=true]")?.innerText.includes("bulb")`)
+	v.press("bulb")
+	v.holds("Name", "Lamps")
 }
 
 func TestACardIsDroppedIntoTheSelectedGroupOrSlot(t *testing.T) {
@@ -250,6 +285,8 @@ func TestACardIsDroppedIntoTheSelectedGroupOrSlot(t *testing.T) {
 	v.sees("What you add now goes into the slot")
 	v.press("Add Lamp")
 	v.holds("Id", "lamp_2")
+	v.sees("lamp_2 CMP")
+	v.saved()
 	v.get(project).is(200, `"slots":{`)
 	v.review("a Spine slot")
 	v.publish(lamp("Lamp", 2))
@@ -329,4 +366,21 @@ func TestPlainObjectsScenesAndTheGameAreEditedThroughTheirForms(t *testing.T) {
 	v.review("the game's properties")
 	v.get(project).is(200, `"event":"b","payload":{"n":1}`, `"cap.style.color":"#ff0000"`, `"cap.size":{"width":120,"height":40}`,
 		`{"id":"scene","children":[{"type":"text","id":"title"`, `"fontSize":40`, `"do":"goTo"`)
+}
+
+func TestABuildIsRolledBackAndDeletedInTheStudio(t *testing.T) {
+	v := signedInVisitor(t)
+	v.openLamps()
+	v.press("Builds", "Build for stage", "Publish…", "Publish")
+	v.sees("Build 1 is live")
+	v.press("Edit", "Visible", "Builds", "Build for stage", "Publish…", "Publish")
+	v.sees("Build 2 is live")
+	v.press("Roll back…", "Roll back")
+	v.sees("Build 1 is live")
+	v.press("Delete…", "Delete")
+	v.until(`!document.body.innerText.toLowerCase().includes("build 2")`)
+	v.press("Projects")
+	v.sees("Lamps Live")
+	v.press("Delete…", "Delete")
+	v.sees("No projects yet")
 }

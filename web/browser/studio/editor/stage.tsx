@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { useWindowEvent } from "../ui/hooks.ts";
 import { Button } from "../ui/parts.tsx";
 import { dragSelection, type Tool, track } from "./gesture.ts";
+import type { Operation } from "./model.ts";
 import { componentType, place, type Workbench } from "./place.ts";
 
 const handle = { size: 8, stalk: 24, leastApart: 24 };
@@ -68,15 +69,19 @@ function press({ session, canvas }: Workbench, event: PointerEvent, panning: boo
   });
 }
 
-function key({ session, canvas }: Workbench, event: KeyboardEvent): void {
+/** Shows a move by an arrow key, and returns it to be saved when the key is let go. */
+function nudge({ session, canvas }: Workbench, event: KeyboardEvent): Operation | undefined {
   const [arrow, entry] = [arrows[event.key], session.index.get(session.selected)];
-  if (!arrow) return;
+  if (!arrow) return undefined;
   event.preventDefault();
   const [x, y] = arrow.map((unit) => unit * (event.shiftKey ? bigNudge : 1)) as [number, number];
   if (!entry?.parent) return void canvas.pan(-x * bigNudge, -y * bigNudge);
   const { position } = entry.object.transform;
   const value = { x: position.x + x, y: position.y + y };
-  session.edit({ op: "set", id: session.selected, field: "transform.position", value });
+  const move: Operation = { op: "set", id: session.selected, field: "transform.position", value };
+  session.show(move);
+  session.notify();
+  return move;
 }
 
 function Zoom({ canvas }: Workbench) {
@@ -109,6 +114,11 @@ export function Stage(bench: Workbench) {
     observer.observe(element);
     return () => observer.disconnect();
   }, [canvas]);
+  const nudged = useRef<Operation | undefined>(undefined);
+  const settle = () => {
+    if (nudged.current) session.edit(nudged.current);
+    nudged.current = undefined;
+  };
   const wheel = (event: WheelEvent) => {
     event.preventDefault();
     if (event.ctrlKey || event.metaKey) canvas.zoom(Math.exp(-event.deltaY / wheelPerZoom), canvas.pointOf(event));
@@ -129,7 +139,9 @@ export function Stage(bench: Workbench) {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the keys.
         tabIndex={0}
         onPointerDown={(event) => press(bench, event, spaceHeld.current)}
-        onKeyDown={(event) => key(bench, event)}
+        onKeyDown={(event) => (nudged.current = nudge(bench, event) ?? nudged.current)}
+        onKeyUp={settle}
+        onBlur={settle}
         onWheel={wheel}
         onDragOver={(event) => event.preventDefault()}
         onDrop={drop}

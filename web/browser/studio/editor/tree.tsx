@@ -97,6 +97,14 @@ function navigate(event: KeyboardEvent, session: Session, rows: Row[], at: numbe
   }
 }
 
+/** Opens whatever holds the selection. */
+function revealing(session: Session, toggled: ReadonlySet<string>): ReadonlySet<string> {
+  const rest = new Set(toggled);
+  for (let entry = session.index.get(session.selected)?.parent; entry; entry = entry.parent)
+    rest.delete(entry.object.id);
+  return rest.size < toggled.size ? rest : toggled;
+}
+
 export function Tree(bench: Workbench) {
   const { session, canvas } = bench;
   const [toggled, setToggled] = useState<ReadonlySet<string>>(new Set());
@@ -106,10 +114,13 @@ export function Tree(bench: Workbench) {
   const positions = useMemo(() => new Map(rows.map(({ key }, i) => [key, i])), [rows]);
   const at = positions.get(rowKey(session.selected, session.slot)) ?? -1;
   useLayoutEffect(() => {
+    if (at < 0) setToggled((keys) => revealing(session, keys));
+  }, [session.selected]);
+  useLayoutEffect(() => {
     const element = list.current as HTMLDivElement;
     const [most, least] = [at * rowHeight, (at + 1) * rowHeight - element.clientHeight];
     if (at >= 0) element.scrollTop = Math.min(Math.max(element.scrollTop, least), most);
-  }, [session.selected, session.slot]);
+  }, [session.selected, session.slot, at < 0]);
   const toggle = ({ key }: Row) =>
     setToggled(new Set(toggled.has(key) ? [...toggled].filter((other) => other !== key) : [...toggled, key]));
   const first = Math.floor(scrolled / rowHeight);

@@ -185,6 +185,10 @@ interface FieldProps {
 
 export function Field({ label, secret, optional, ...input }: FieldProps) {
   const shared = { ...input, id: useId(), required: !optional };
+  // Browsers honour the attribute only once for a page.
+  useLayoutEffect(() => {
+    if (input.autofocus) document.getElementById(shared.id)?.focus();
+  }, []);
   return (
     <label class="field" for={shared.id}>
       {label}

@@ -56,8 +56,10 @@ export async function outlineOf(chosen: Chosen): Promise<Outline | null> {
   }));
   const outline = await call<Outline>("POST", "studio/outline", { files: await Promise.all(files) });
   if (!outline.name) return outline;
-  const same = await get<{ components: Summary[] | null }>(`components?name=${encodeURIComponent(outline.name)}`);
-  return { ...outline, known: same.components?.[0] };
+  const path = `components?name=${encodeURIComponent(outline.name)}`;
+  // If the name cannot be looked up, the upload will say what is wrong with it.
+  const same = await get<{ components: Summary[] | null }>(path).catch(() => undefined);
+  return { ...outline, known: same?.components?.[0] };
 }
 
 /** fetch cannot tell how much it has sent. */

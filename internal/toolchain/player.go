@@ -57,7 +57,7 @@ func bundleForBrowser(ctx context.Context, progress io.Writer, what string, entr
 	if err != nil {
 		return dir, result, err
 	}
-	result = api.Build(api.BuildOptions{
+	result = remembered(filepath.Join(dir, what+".bundle.json"), api.BuildOptions{
 		EntryPoints: entries, EntryNames: "[name]", ChunkNames: "[hash]", AbsWorkingDir: dir, Outdir: outputDir,
 		Bundle: true, Splitting: true, Metafile: true, Format: api.FormatESModule, Target: api.ES2022,
 		MinifySyntax: true, MinifyWhitespace: true, MinifyIdentifiers: true, LegalComments: api.LegalCommentsNone,
@@ -66,14 +66,14 @@ func bundleForBrowser(ctx context.Context, progress io.Writer, what string, entr
 		Plugins: []api.Plugin{embedded(dir)},
 	})
 	if len(result.Errors) > 0 {
-		err = fmt.Errorf("bundle %s: %s; if %s is damaged, delete it", what, result.Errors[0].Text, dir)
+		err = fmt.Errorf("bundle the %s: %s; if %s is damaged, delete it", what, result.Errors[0].Text, dir)
 	}
 	return dir, result, err
 }
 
 // BundlePlayer bundles web/browser/player, having installed its libraries if need be.
 func BundlePlayer(ctx context.Context, progress io.Writer) (*Player, error) {
-	dir, result, err := bundleForBrowser(ctx, progress, "the player",
+	dir, result, err := bundleForBrowser(ctx, progress, "player",
 		"browser/player/main.ts", "browser/player/worker.ts", "browser/render/spine-4.2.ts", "browser/render/spine-4.3.ts")
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 
 // BundleStudio returns the studio's files by name, having installed its libraries if need be.
 func BundleStudio(ctx context.Context, progress io.Writer) (map[string][]byte, error) {
-	dir, result, err := bundleForBrowser(ctx, progress, "the studio",
+	dir, result, err := bundleForBrowser(ctx, progress, "studio",
 		"browser/studio/main.tsx", "browser/studio/style.css", "browser/studio/play.ts", "browser/player/worker.ts")
 	if err != nil {
 		return nil, err

@@ -73,12 +73,12 @@ With --database and --blobs it keeps no state of its own, and several replicas c
 	publicURL := setting(cmd, "public-url", "TENON_PUBLIC_URL", "the `URL` that users reach the server by, behind a proxy")
 	quota := setting(cmd, "quota", "TENON_QUOTA", "the `size` that each team can store, by default "+library.Bytes(library.DefaultQuota))
 	demo := cmd.Flags().Bool("demo", false, "start with the examples, in a library that is deleted on stopping")
-	cmd.MarkFlagsMutuallyExclusive("demo", "data")
-	cmd.MarkFlagsMutuallyExclusive("demo", "database")
-	cmd.MarkFlagsMutuallyExclusive("demo", "blobs")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		store := library.Options{Dir: dir(), Database: database(), Blobs: blobs()}
 		options := server.Options{Version: version(), Log: slog.New(slog.NewJSONHandler(a.stderr, nil))}
+		if flags := cmd.Flags(); *demo && (flags.Changed("data") || flags.Changed("database") || flags.Changed("blobs")) {
+			return usageError(cmd, errors.New("a demo keeps nothing, so it takes no --data, --database or --blobs"))
+		}
 		if !*demo && store.Dir == "" && (store.Database == "" || store.Blobs == "") {
 			return usageError(cmd, errors.New("say where the library is kept: --data FOLDER, or both --database and --blobs"))
 		}

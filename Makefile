@@ -10,6 +10,7 @@ test:
 	$(if $(TENON_CONFORMANCE_DIR),,@echo "TENON_CONFORMANCE_DIR is not set: skipping the conformance tests.")
 	@for program in chromium lua5.4 nvim mcs; do command -v $$program >/dev/null || echo "$$program is not on the PATH: skipping the tests that need it."; done
 	$(if $(and $(TENON_TEST_DATABASE),$(TENON_TEST_BLOBS)),,@echo "Skipping the tests on PostgreSQL and S3: run .ci/with-services make test.")
+	@test -d web/node_modules/axe-core || echo "axe-core is not installed: skipping the accessibility checks. Run npm ci in web/."
 	go test ./...
 
 lint: $(GOLANGCI_LINT) web/node_modules web/browser/node_modules editors/vscode/node_modules

@@ -194,9 +194,9 @@ func (m *migrator) searchLua(r *run) {
 func (m *migrator) searchText(source *diag.Source, now map[string]string) {
 	read := regexp.MustCompile(`(?:[\w)\]]\.|[\w)\]]\[["'])(\w+)`)
 	for _, match := range read.FindAllSubmatchIndex(source.Text, -1) {
-		if name := string(source.Text[match[2]:match[3]]); now[name] != "" {
+		if name := source.Text[match[2]:match[3]]; now[string(name)] != "" {
 			at := source.Locate(diag.Span{Start: match[2], End: match[3]})
-			m.Left.Add(diag.Errorf(diag.Renamed, at, "this may be the field that is now %s", now[name]).
+			m.Left.Add(diag.Errorf(diag.Renamed, at, "this may be the field that is now %s", now[string(name)]).
 				WithHint("if it is, change it by hand").As(diag.Warning))
 		}
 	}

@@ -1,10 +1,9 @@
 package game
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"html/template"
+	"html"
 	"io"
 	"io/fs"
 	"maps"
@@ -23,7 +22,7 @@ const PageName = "index.html"
 // Player is the code that plays games in a browser. Make one and keep it: it is safe for concurrent use.
 type Player struct {
 	bundle *toolchain.Player
-	page   *template.Template
+	page   string
 }
 
 // NewPlayer bundles the player. The first call on a machine installs its libraries with npm,
@@ -33,8 +32,8 @@ func NewPlayer(ctx context.Context, progress io.Writer) (*Player, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, err := template.ParseFS(web.Sources, "browser/player/"+PageName)
-	return &Player{bundle, page}, err
+	page, err := fs.ReadFile(web.Sources, "browser/player/"+PageName)
+	return &Player{bundle, string(page)}, err
 }
 
 // Version identifies the player's code. Builds of one game by players of one version are the same.
@@ -108,10 +107,12 @@ func (p *Player) Build(ctx context.Context, g *Game, options BuildOptions) (*Bui
 	if err != nil {
 		return nil, err
 	}
-	var page bytes.Buffer
-	err = p.page.Execute(&page, map[string]string{"Name": data.Name, "Policy": build.Policy.Header("'self'"), "Folder": p.bundle.Folder})
-	build.Files = append(build.Files, described, fileOf(PageName, page.Bytes()))
-	return build, err
+	// html/template would keep the linker from dropping unused methods anywhere, which slows every start.
+	page := strings.NewReplacer(
+		"{{.Name}}", html.EscapeString(data.Name), "{{.Policy}}", html.EscapeString(build.Policy.Header("'self'")), "{{.Folder}}", p.bundle.Folder,
+	).Replace(p.page)
+	build.Files = append(build.Files, described, fileOf(PageName, []byte(page)))
+	return build, nil
 }
 
 // reportSource spells a URL for a policy, in which a semicolon or a comma would begin something else.

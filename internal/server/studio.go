@@ -5,6 +5,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/studio"
 )
 
@@ -18,6 +19,11 @@ func (s *Server) addStudio() {
 		func(_ context.Context, in *body[studio.Chosen]) (*body[studio.Outline], error) {
 			return answer(in.Body.Outline(), nil)
 		}, large)
+	route(s, "POST /api/components/{componentId}/changes", "Say what some files would change as the next version, and which copies that touches",
+		func(ctx context.Context, in *nextVersion) (*body[versionChanges], error) {
+			changes, err := s.library.Changes(ctx, teamOf(ctx), in.ComponentID, in.Body.PackFiles())
+			return answer(versionChanges{changes}, err)
+		}, large)
 	route(s, "GET /api/studio/forms", "Describe the fields of a game, a scene and each type of object",
 		func(context.Context, *nothing) (*body[map[string][]studio.Control], error) {
 			return answer(studio.Forms(), nil)
@@ -25,6 +31,15 @@ func (s *Server) addStudio() {
 	if s.options.Demo {
 		route(s, "POST /api/studio/session", "Sign in with the code in a demo's link", s.enterDemo, public)
 	}
+}
+
+type nextVersion struct {
+	ComponentID string `path:"componentId"`
+	Body        studio.Chosen
+}
+
+type versionChanges struct {
+	Changes diag.List `json:"changes"`
 }
 
 type demoLink struct {

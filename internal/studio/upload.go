@@ -58,14 +58,19 @@ type OutlineAsset struct {
 	Missing []string       `json:"missing"`
 }
 
-// Outline matches the files with their manifest.
-func (c Chosen) Outline() Outline {
+// PackFiles returns the files, which are empty where no content was sent.
+func (c Chosen) PackFiles() []pack.File {
 	files := make([]pack.File, len(c.Files))
 	for i, chosen := range c.Files {
 		files[i] = pack.FileOf(chosen.Name, chosen.Content)
 		files[i].Size = chosen.Size
 	}
-	pkg, found := pack.Outline(files)
+	return files
+}
+
+// Outline matches the files with their manifest.
+func (c Chosen) Outline() Outline {
+	pkg, found := pack.Outline(c.PackFiles())
 	outline := Outline{Assets: []OutlineAsset{}, Send: []string{}, Unlisted: []string{}, Diagnostics: append(diag.List{}, found...)}
 	if pkg == nil {
 		return outline

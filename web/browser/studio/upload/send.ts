@@ -17,6 +17,8 @@ export interface Outline {
   diagnostics: Diagnostic[];
   /** The component that has this name already. */
   known?: Summary;
+  /** What this changes from its newest version, and for which copies. */
+  changes?: Diagnostic[];
 }
 
 export interface Finalized {
@@ -54,13 +56,21 @@ export async function outlineOf(chosen: Chosen): Promise<Outline | null> {
     sizeBytes: file.size,
     content: file.name === manifestName ? await base64(file) : undefined,
   }));
-  const outline = await call<Outline>("POST", "studio/outline", { files: await Promise.all(files) });
+  const picked = { files: await Promise.all(files) };
+  const outline = await call<Outline>("POST", "studio/outline", picked);
   if (!outline.name) return outline;
   const path = `components?name=${encodeURIComponent(outline.name)}`;
   // If the name cannot be looked up, the upload will say what is wrong with it.
   const same = await get<{ components: Summary[] | null }>(path).catch(() => undefined);
-  return { ...outline, known: same?.components?.[0] };
+  const known = same?.components?.[0];
+  if (!known || !isSound(outline)) return { ...outline, known };
+  const diff = await call<{ changes: Diagnostic[] | null }>("POST", `components/${known.componentId}/changes`, picked);
+  return { ...outline, known, changes: diff.changes ?? [] };
 }
+
+/** Whether nothing that names alone can show stands in the way of an upload. */
+export const isSound = ({ assets, diagnostics }: Outline): boolean =>
+  assets.every(({ missing }) => missing.length === 0) && diagnostics.every(({ severity }) => severity !== "error");
 
 /** fetch cannot tell how much it has sent. */
 function put(url: string, file: File, onProgress: (sent: number) => void): Promise<void> {

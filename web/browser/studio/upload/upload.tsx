@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { words } from "../ui/format.ts";
 import { go, useAction, useLoad, useWindowEvent } from "../ui/hooks.ts";
 import { Await, Badge, Button, Diagnostics, Failure, Page, Table } from "../ui/parts.tsx";
-import { type Chosen, type Finalized, manifestName, type Outline, outlineOf, send } from "./send.ts";
+import { type Chosen, type Finalized, isSound, manifestName, type Outline, outlineOf, send } from "./send.ts";
 import { unpack } from "./unpack.ts";
 
 function DropZone({ onFiles }: { onFiles(files: File[], hasFolder?: boolean): void }) {
@@ -41,7 +41,8 @@ function DropZone({ onFiles }: { onFiles(files: File[], hasFolder?: boolean): vo
   );
 }
 
-function Match({ outline: { name, known, assets, script, unlisted, diagnostics } }: { outline: Outline }) {
+function Match({ outline }: { outline: Outline }) {
+  const { name, known, changes = [], assets, script, unlisted, diagnostics } = outline;
   const rows = assets.map(({ alias, kind, files, missing }) => (
     <tr key={alias}>
       <td>{alias}</td>
@@ -60,6 +61,12 @@ function Match({ outline: { name, known, assets, script, unlisted, diagnostics }
       {name && <h2>{name}</h2>}
       {known && (
         <p class="notice">{`You already have ${name}, so this upload becomes its next version, v${known.version + 1}.`}</p>
+      )}
+      {changes.length > 0 && (
+        <div class="notice warn">
+          <p>Copies stay on their version until you update them. Then this is what changes:</p>
+          <Diagnostics list={changes} />
+        </div>
       )}
       {rows.length > 0 && <Table columns={["Asset", "Kind", "Files"]}>{rows}</Table>}
       {name && <p>{script ? `Script: ${script}` : "No script."}</p>}
@@ -97,8 +104,7 @@ function Chooser({ onDone }: { onDone(result: Finalized): void }) {
     setChosen((earlier) => new Map([...(zip ? [] : earlier), ...added]));
   };
   const plan = outline.stale ? null : outline.value;
-  const whole = plan?.assets.every(({ missing }) => missing.length === 0);
-  const sound = whole && plan?.diagnostics.every(({ severity }) => severity !== "error");
+  const sound = plan && isSound(plan);
   const upload = async () => {
     setProgress(0);
     if (plan) onDone(await send(chosen, plan, setProgress).finally(() => setProgress(undefined)));

@@ -78,11 +78,7 @@ func (p *luaPrinter) declaration(d *decl) {
 	case d.isEnum():
 		p.line("---@alias %s %s", d.ident, luaValues(d.Values))
 	case d.Kind == schema.KindTagged:
-		var names []string
-		for _, v := range d.variants {
-			names = append(names, v.ident)
-		}
-		p.line("---@alias %s %s", d.ident, strings.Join(names, "|"))
+		p.line("---@alias %s %s", d.ident, strings.Join(d.variantIdents(), "|"))
 	default:
 		p.line("---@class %s", d.ident)
 		if d.union != nil {

@@ -23,6 +23,13 @@ type decl struct {
 
 func (d *decl) isEnum() bool { return d.Kind == schema.KindString }
 
+func (d *decl) variantIdents() (idents []string) {
+	for _, variant := range d.variants {
+		idents = append(idents, variant.ident)
+	}
+	return idents
+}
+
 // fields returns a record's fields, but for the tag, which its variant implies.
 func (d *decl) fields() []*schema.Field {
 	tagged := cmp.Or(d.union, d)

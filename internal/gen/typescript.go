@@ -29,11 +29,7 @@ func generateTypeScript(src Source) ([]File, error) {
 		case d.isEnum():
 			p.line("export type %s = %s;", d.ident, tsValues(d.Values))
 		case d.Kind == schema.KindTagged:
-			var names []string
-			for _, v := range d.variants {
-				names = append(names, v.ident)
-			}
-			p.line("export type %s = %s;", d.ident, strings.Join(names, " | "))
+			p.line("export type %s = %s;", d.ident, strings.Join(d.variantIdents(), " | "))
 		default:
 			p.record(d)
 		}

@@ -16,6 +16,7 @@ const (
 	NotSignedIn
 	Forbidden
 	NotFound
+	WrongMethod
 	Conflict
 	TooOften
 )

@@ -14,6 +14,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -42,6 +44,8 @@ type store struct {
 	library.Options
 	db      *sql.DB
 	objects func() int
+	// listTables is the query that gives the names of the tables.
+	listTables string
 }
 
 func embeddedStore(t *testing.T) store {
@@ -51,7 +55,7 @@ func embeddedStore(t *testing.T) store {
 	t.Cleanup(func() { db.Close() })
 	return store{library.Options{Dir: dir}, db, func() int {
 		return len(must(fs.Glob(os.DirFS(dir), "blobs/*/*")))
-	}}
+	}, `SELECT name FROM sqlite_schema WHERE type = 'table'`}
 }
 
 // sharedStore is a schema and a prefix of their own on the servers that .ci/with-services starts.
@@ -80,7 +84,7 @@ func sharedStore(t *testing.T) store {
 			count += len(must(pages.NextPage(t.Context())).Contents)
 		}
 		return count
-	}}
+	}, `SELECT tablename FROM pg_tables WHERE schemaname = current_schema()`}
 }
 
 type staticKey aws.Credentials
@@ -94,11 +98,41 @@ func (s store) rows(table string) (count int) {
 	return count
 }
 
+// contents returns every row of every table, and the number of objects.
+func (s store) contents() map[string][]string {
+	contents := map[string][]string{"objects": {strconv.Itoa(s.objects())}}
+	for _, table := range s.query(s.listTables) {
+		contents[table] = s.query("SELECT * FROM " + table)
+	}
+	return contents
+}
+
+// query returns each row as one text, in order.
+func (s store) query(text string) (found []string) {
+	rows := must(s.db.Query(text))
+	defer rows.Close()
+	cells := make([]string, len(must(rows.Columns())))
+	targets := make([]any, len(cells))
+	for i := range targets {
+		targets[i] = new(sql.NullString)
+	}
+	for rows.Next() {
+		must(0, rows.Scan(targets...))
+		for i, target := range targets {
+			cells[i] = target.(*sql.NullString).String
+		}
+		found = append(found, strings.Join(cells, "|"))
+	}
+	slices.Sort(found)
+	return must(found, rows.Err())
+}
+
 // world is a library behind one replica or two, which take requests in turn.
 type world struct {
 	*testing.T
 	store
 	library *library.Library
+	server  *server.Server
 	hosts   []string
 	turn    atomic.Int64
 	// ahead is how far the servers' clock has been moved on.
@@ -110,12 +144,12 @@ var player = sync.OnceValue(func() *game.Player { return must(game.NewPlayer(con
 const testQuota = 8 << 20
 
 // onEachStore runs a test on SQLite with a folder, and on PostgreSQL with S3 across two replicas.
-func onEachStore(t *testing.T, test func(*world)) {
-	t.Run("embedded", func(t *testing.T) { test(newWorld(t, embeddedStore(t), 1)) })
-	t.Run("shared", func(t *testing.T) { test(newWorld(t, sharedStore(t), 2)) })
+func onEachStore(t *testing.T, test func(*world), adjust ...func(*server.Options)) {
+	t.Run("embedded", func(t *testing.T) { test(newWorld(t, embeddedStore(t), 1, adjust...)) })
+	t.Run("shared", func(t *testing.T) { test(newWorld(t, sharedStore(t), 2, adjust...)) })
 }
 
-func newWorld(t *testing.T, s store, replicas int) *world {
+func newWorld(t *testing.T, s store, replicas int, adjust ...func(*server.Options)) *world {
 	w := &world{T: t, store: s}
 	w.Quota, w.Now = testQuota, func() time.Time { return time.Now().Add(time.Duration(w.ahead.Load())) }
 	for range replicas {
@@ -123,7 +157,12 @@ func newWorld(t *testing.T, s store, replicas int) *world {
 		lib := w.library
 		t.Cleanup(func() { lib.Close() })
 		log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
-		replica := httptest.NewServer(must(server.New(lib, server.Options{Log: log, Player: player(), Studio: studioFiles()})))
+		options := server.Options{Log: log, Player: player(), Studio: studioFiles()}
+		for _, apply := range adjust {
+			apply(&options)
+		}
+		w.server = must(server.New(lib, options))
+		replica := httptest.NewServer(w.server)
 		t.Cleanup(replica.Close)
 		w.hosts = append(w.hosts, replica.Listener.Addr().String())
 	}

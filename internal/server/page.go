@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/tenon/tenon/game"
-	"github.com/tenon/tenon/internal/refusal"
 )
 
 const studioPage = "index.html"
@@ -23,7 +22,7 @@ func (s *Server) addPages() {
 	}
 	send := func(w http.ResponseWriter, r *http.Request, name string) error {
 		if tags[name] == "" {
-			return refusal.NotFound.Errorf("there is no such route; /api/openapi.json lists them")
+			return errNoRoute
 		}
 		header := w.Header()
 		header.Set("Content-Type", game.ContentType(name))
@@ -33,9 +32,10 @@ func (s *Server) addPages() {
 		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(s.options.Studio[name]))
 		return nil
 	}
-	s.rawRoute("GET /", "Open the studio", func(w http.ResponseWriter, r *http.Request) error {
+	s.rawRoute(homePattern, "Open the studio", func(w http.ResponseWriter, r *http.Request) error {
 		if r.URL.Path != "/" {
-			return send(w, r, "")
+			s.routes.refuse(w, r)
+			return nil
 		}
 		return send(w, r, studioPage)
 	}, public)

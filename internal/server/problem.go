@@ -50,6 +50,7 @@ func statusOf(reason refusal.Reason) int {
 		refusal.NotSignedIn: http.StatusUnauthorized,
 		refusal.Forbidden:   http.StatusForbidden,
 		refusal.NotFound:    http.StatusNotFound,
+		refusal.WrongMethod: http.StatusMethodNotAllowed,
 		refusal.Conflict:    http.StatusConflict,
 		refusal.TooOften:    http.StatusTooManyRequests,
 	}[reason]

@@ -67,7 +67,7 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
 	case s.crossOrigin.Check(r) != nil:
 		writeProblem(w, r, refusal.Forbidden.Errorf("a page of another site cannot make this request"))
 	default:
-		s.mux.ServeHTTP(w, r)
+		s.routes.ServeHTTP(w, r)
 	}
 }
 

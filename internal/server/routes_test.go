@@ -35,6 +35,7 @@ func routeAccess() map[string]access {
 		"GET /api/studio/forms":    {401, 200, nil},
 		"POST /api/studio/entries": {401, 200, object{"fileName": "a.zip", "entries": []object{}}},
 		"POST /api/studio/outline": {401, 200, object{"files": []object{}}},
+		"POST /api/studio/session": {401, 401, object{"code": "guess"}},
 
 		"POST /api/users":                   {403, 403, object{"code": "guess", "name": "eve", "password": password}},
 		"POST /api/session":                 {401, 401, object{"name": "victim", "password": "guess"}},
@@ -93,17 +94,78 @@ func routeAccess() map[string]access {
 	}
 }
 
-func TestEveryRouteIsInTheAccessTable(t *testing.T) {
-	w := newWorld(t, embeddedStore(t), 1)
-	var routes []string
+// withEveryRoute turns on the routes that only some servers have.
+func withEveryRoute(options *server.Options) { options.Demo = true }
+
+func TestEveryRouteIsInTheAccessTableAndInOpenAPI(t *testing.T) {
+	w := newWorld(t, embeddedStore(t), 1, withEveryRoute)
+	var described []string
 	for path, methods := range read[struct {
 		Paths map[string]map[string]json.RawMessage
 	}](w.nobody().get("/api/openapi.json")).Paths {
 		for method := range methods {
-			routes = append(routes, strings.ToUpper(method)+" "+path)
+			described = append(described, strings.ToUpper(method)+" "+path)
 		}
 	}
-	w.equal("routes", slices.Sorted(slices.Values(routes)), slices.Sorted(maps.Keys(routeAccess())))
+	routes := slices.Sorted(slices.Values(w.server.Patterns()))
+	w.equal("the routes in the table", slices.Sorted(maps.Keys(routeAccess())), routes)
+	w.equal("the routes in OpenAPI", slices.Sorted(slices.Values(described)), routes)
+}
+
+func TestARequestThatNoRouteTakesGetsAProblem(t *testing.T) {
+	w := newWorld(t, embeddedStore(t), 1)
+	for request, allowed := range map[string]string{
+		"PATCH /api/projects/7": "GET, HEAD, DELETE", "GET /api/users": "POST", "OPTIONS /api/projects": "GET, HEAD, POST", "POST /": "GET, HEAD",
+		"DELETE /games/7/index.html": "GET, HEAD", "GET /api/nothing": "", "POST /api/nothing": "", "PUT /nothing": "",
+	} {
+		method, path, _ := strings.Cut(request, " ")
+		got, want := w.nobody().do(method, path, nil), 405
+		if allowed == "" {
+			want = 404
+		}
+		w.equal(request+" allows", got.header.Get("Allow"), allowed)
+		got.isProblem(want)
+	}
+}
+
+// isProblem demands an error in the shape that all have.
+func (r reply) isProblem(status int) reply {
+	r.Helper()
+	var problem server.Problem
+	err := json.Unmarshal(r.is(status).body, &problem)
+	if err != nil || problem.Status != status || problem.Message == "" || r.header.Get("Content-Type") != "application/json" {
+		r.Errorf("%s gives no problem, but %s: %s", r.request, r.header.Get("Content-Type"), r.body)
+	}
+	return r
+}
+
+// refuses demands that a request gets an error, and leaves every row and file as it was.
+func (c caller) refuses(status int, method, path string, body any) reply {
+	c.Helper()
+	before := c.contents()
+	got := c.do(method, path, body).isProblem(status)
+	after := c.contents()
+	// Wrong guesses are counted, in order to limit them.
+	after["password_attempts"] = before["password_attempts"]
+	c.equal("the store after "+got.request, after, before)
+	return got
+}
+
+func TestNoBodyOrPathReachesAnotherTeamsThingsThroughOnesOwn(t *testing.T) {
+	onEachStore(t, func(w *world) {
+		victim, stranger := w.newUser("victim", ""), w.newUser("stranger", "")
+		made, theirs := victim.publish(lamp("Lamp", 1)), victim.newProject("Theirs")
+		theirs.edit(place(made))
+		build, own := theirs.build(), stranger.newProject("Own")
+		for _, route := range []string{"/edits", "/preview"} {
+			for _, op := range []string{"place", "update"} {
+				stranger.refuses(404, "POST", own.url+route, object{"revision": own.Revision, "operations": []object{{"op": op, "componentId": made.ComponentID}}})
+			}
+		}
+		stranger.refuses(404, "PUT", own.url+"/live", object{"buildId": build.ID})
+		stranger.refuses(404, "DELETE", own.url+"/builds/"+build.ID, nil)
+		stranger.refuses(422, "POST", "/api/projects", object{"game": theirs.Game})
+	})
 }
 
 func TestNoRouteShowsOrChangesAnotherTeamsThings(t *testing.T) {
@@ -134,13 +196,19 @@ func TestNoRouteShowsOrChangesAnotherTeamsThings(t *testing.T) {
 			return seen
 		}
 		before, strangers := view(), 0
+		call := func(c caller, status int, method, path string, body any) reply {
+			if status >= 400 {
+				return c.refuses(status, method, path, body)
+			}
+			return c.do(method, path, body).is(status)
+		}
 		for route, want := range routeAccess() {
 			method, path, _ := strings.Cut(fill.Replace(route), " ")
 			if strangers++; strings.Contains(path, "{") {
 				w.Errorf("%s has a parameter that this test does not fill", route)
 			}
 			stranger := w.newUser(fmt.Sprint("stranger", strangers), "")
-			for _, got := range []reply{w.nobody().do(method, path, want.body).is(want.nobody), stranger.do(method, path, want.body).is(want.stranger)} {
+			for _, got := range []reply{call(w.nobody(), want.nobody, method, path, want.body), call(stranger, want.stranger, method, path, want.body)} {
 				if text := string(got.body); strings.Contains(text, "victim") || strings.Contains(text, made.ComponentID) {
 					w.Errorf("%s shows another team's things: %s", route, text)
 				}
@@ -149,7 +217,7 @@ func TestNoRouteShowsOrChangesAnotherTeamsThings(t *testing.T) {
 		w.newUser("zed", "").finalize(finished).is(404)
 		w.equal("what the team sees", view(), before)
 		victim.hasWhole(read[server.Finalized](victim.finalize(open)), lamp("Lamp", 1))
-	})
+	}, withEveryRoute)
 }
 
 func TestMetricsCountRequestsByRoute(t *testing.T) {

@@ -47,21 +47,21 @@ type Server struct {
 	library     *library.Library
 	accounts    *account.Service
 	api         huma.API
-	mux         *http.ServeMux
+	routes      *router
 	crossOrigin http.CrossOriginProtection
 	metrics     *metrics
 }
 
 // New returns the server of a library.
 func New(lib *library.Library, options Options) (*Server, error) {
-	s := &Server{options: options, library: lib, accounts: lib.Accounts, mux: http.NewServeMux(), metrics: newMetrics()}
+	s := &Server{options: options, library: lib, accounts: lib.Accounts, routes: newRouter(), metrics: newMetrics()}
 	if options.PublicURL != "" {
 		if err := s.crossOrigin.AddTrustedOrigin(options.PublicURL); err != nil {
 			return nil, err
 		}
 	}
 	useProblems()
-	s.api = humago.New(s.mux, apiConfig(options.Version))
+	s.api = humago.New(s.routes, apiConfig(options.Version))
 	s.api.UseMiddleware(s.authenticate)
 	s.addOperations()
 	s.addSessions()

@@ -324,7 +324,7 @@ func TestNoEditIsLostToALostConnectionAConflictOrARefusal(t *testing.T) {
 
 func TestOnlyADemoTakesALinkThatSignsIn(t *testing.T) {
 	mira := newWorld(t, embeddedStore(t), 1).newUser("mira", "")
-	mira.nobody().do("POST", "/api/studio/session", object{"code": strings.TrimPrefix(mira.header.Get("Authorization"), "Bearer ")}).is(405)
+	mira.nobody().do("POST", "/api/studio/session", object{"code": strings.TrimPrefix(mira.header.Get("Authorization"), "Bearer ")}).is(404)
 }
 
 func TestPlainObjectsScenesAndTheGameAreEditedThroughTheirForms(t *testing.T) {

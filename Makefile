@@ -1,10 +1,15 @@
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT := $(CURDIR)/.tools/$(GOLANGCI_LINT_VERSION)/golangci-lint
 
-.PHONY: build test lint bench
+PLATFORMS := $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
+
+.PHONY: build dist test lint bench
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/tenon
+
+dist:
+	.ci/dist $(PLATFORMS)
 
 test:
 	$(if $(TENON_CONFORMANCE_DIR),,@echo "TENON_CONFORMANCE_DIR is not set: skipping the conformance tests.")

@@ -6,7 +6,13 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// release is set by the linker in `make dist`. With `go install`, Go records the version itself.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -95,7 +95,7 @@ func (a *app) rootCommand() *cobra.Command {
 	section("Scenes:", a.sceneCommand(), a.entityCommand(), a.queryCommand(), a.explainCommand())
 	section("Components and games:", a.packCommand(), a.playCommand(), a.gameCommand(), a.buildCommand(), a.setupCommand())
 	section("The library:", a.libraryCommands()...)
-	root.AddCommand(a.versionCommand())
+	root.AddCommand(a.versionCommand(), a.preCommitCommand())
 	return root
 }
 

@@ -32,7 +32,7 @@ func (r *run) unknownSpec(name value.Value) diag.Diagnostic {
 		}
 	}
 	d := name.Errorf(diag.UnknownSpec, "there is no record or Lua spec %s", name.Brief()).
-		WithHint("declare it in schemas/records/ as [record.%s]; tenon schema infer can draft it", value.AppendKey(nil, name.Text()))
+		WithHint("declare it in schemas/records/ as [record.%s]; `tenon schema infer` can draft it", value.AppendKey(nil, name.Text()))
 	return name.SuggestText(d, diag.NewNames(known))
 }
 

@@ -55,7 +55,7 @@ func (p *Project) EditScene(ctx context.Context, name string, plan func(*scene.S
 	}
 	lower := strings.ToLower(name)
 	if strings.HasSuffix(lower, scene.PrefabSuffix) {
-		return Change{}, nil, fmt.Errorf("%s is a prefab, and a change to it reaches every scene that uses it: edit it by hand, then run tenon check", name)
+		return Change{}, nil, fmt.Errorf("%s is a prefab, and a change to it reaches every scene that uses it: edit it by hand, then run `tenon check`", name)
 	} else if !strings.HasSuffix(lower, scene.Suffix) && !root.Get("scene").Exists() && !root.Get("entities").Exists() {
 		return Change{}, nil, fmt.Errorf("%s is not a scene", name)
 	}

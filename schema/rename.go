@@ -93,7 +93,7 @@ func (r *Renames) Get(table value.Value, name string) value.Value {
 // Outdated returns the finding for a former name, with no place yet. sort says what has the name, as in "field".
 func Outdated(sort, former, now string) diag.Diagnostic {
 	return diag.Diagnostic{
-		Severity: diag.Error, Code: diag.Renamed, Hint: "run tenon migrate",
+		Severity: diag.Error, Code: diag.Renamed, Hint: "run `tenon migrate`",
 		Message: "the " + sort + " " + value.Quote(former) + " is now " + value.Quote(now),
 	}
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/preview"
-	"github.com/tenon/tenon/internal/report"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/pack"
 )
@@ -83,7 +82,7 @@ func (s *showing) serve(port int, query string) (err error) {
 		return err
 	}
 	s.server = preview.NewServer(func(r game.ErrorReport) {
-		fmt.Fprintln(s.stderr, report.Printable(fmt.Sprintf("%s stopped in frame %d: %s:%d:%d: %s", r.Component, r.Frame, r.File, r.Line, r.Column, r.Message)))
+		s.remark("%s stopped in frame %d: %s:%d:%d: %s", r.Component, r.Frame, r.File, r.Line, r.Column, r.Message)
 	})
 	server := &http.Server{Handler: s.server, ReadHeaderTimeout: previewHeaderTime}
 	defer server.Close()

@@ -20,7 +20,6 @@ import (
 const buildList = ".tenon-build"
 
 func (a *app) buildCommand() *cobra.Command {
-	var output string
 	var options game.BuildOptions
 	cmd := &cobra.Command{
 		Use:   "build FILE -o FOLDER",
@@ -31,14 +30,14 @@ It reads only the game's folder. It replaces an earlier build, and no file of yo
 		Example: "  tenon build vault.game.json -o dist",
 		Args:    arguments(1, 1),
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "the `folder` to write")
+	output := outputFlag(cmd, "the `folder` to write")
 	cmd.Flags().StringVar(&options.ReportURL, "report-url", "", "the `URL` to which players post script errors")
-	cmd.Flags().BoolVar(&a.strict, "strict", false, "make warnings errors")
+	a.strictFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		name, err := a.findPlayable(a.fsys.Name(args[0]))
 		if err != nil {
 			return err
-		} else if output == "" {
+		} else if *output == "" || *output == standardOutput {
 			return usageError(cmd, errors.New("name a folder for the site with -o"))
 		}
 		folder := game.NewFolder(a.fsys, path.Dir(name))
@@ -53,10 +52,10 @@ It reads only the game's folder. It replaces an earlier build, and no file of yo
 		}
 		build, err := player.Build(cmd.Context(), g, options)
 		if err == nil {
-			err = writeBuild(build, output)
+			err = writeBuild(build, *output)
 		}
 		if err == nil {
-			a.say("built %s into %s", g.Root().Get("name").Text(), output)
+			a.say("built %s into %s", g.Root().Get("name").Text(), *output)
 		}
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) checkCommand() *cobra.Command {
-	var fix, dryRun, unfold, watch bool
+	var fix, unfold, watch bool
 	cmd := &cobra.Command{
 		Use: "check [PATH...]", Aliases: []string{"validate"},
 		Short: "Check content, and report every fault",
@@ -25,22 +25,23 @@ It exits with 0 if there are no errors, 1 if the content has errors, and 2 if it
   tenon check --watch
   tenon check --fix --dry-run
   tenon check --strict --format github`,
+		Args: arguments(0, many),
 	}
 	format := formatFlag(cmd, report.Formats()...)
 	a.projectFlags(cmd)
-	cmd.Flags().BoolVar(&a.strict, "strict", false, "make warnings errors")
+	a.strictFlag(cmd)
 	cmd.Flags().BoolVar(&fix, "fix", false, "correct letter case, and apply the constraints' fixes")
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "with --fix, show the changes as a diff and write nothing")
+	dryRun := dryRunFlag(cmd)
 	cmd.Flags().BoolVar(&unfold, "all", false, "show a repeated finding in every place")
 	cmd.Flags().BoolVar(&watch, "watch", false, "check again whenever a file changes")
-	cmd.MarkFlagsMutuallyExclusive("watch", "fix")
+	exclusive(cmd, "watch", "fix")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
 		options := report.Options{Format: *format, Color: wantsColor(a.stdout), Unfold: unfold, Version: version()}
 		var result *tenon.Report
 		switch {
 		case fix:
-			result, err = a.fix(cmd, paths, dryRun, *format)
-		case dryRun:
+			result, err = a.fix(cmd, paths, *dryRun, *format)
+		case *dryRun:
 			return usageError(cmd, errors.New("--dry-run needs --fix"))
 		case watch:
 			return a.watch(cmd.Context(), paths, options)

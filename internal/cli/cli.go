@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,7 +15,6 @@ import (
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/disk"
 	"github.com/tenon/tenon/internal/report"
-	"github.com/tenon/tenon/value"
 )
 
 // The exit codes.
@@ -50,6 +48,8 @@ type app struct {
 	schemas []string
 	preset  string
 	strict  bool
+	// confirmed is --yes.
+	confirmed bool
 }
 
 // Main runs the command line of this process, and returns its exit code.
@@ -75,7 +75,7 @@ func spellVersion(args []string) []string {
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:   "tenon",
+		Use:   "tenon COMMAND",
 		Short: "A compiler's rigour for game content",
 		Long:  "Tenon checks scenes, data, VFX, Lua definitions and component packages, and says what is wrong, where, and what to do.",
 		Example: `  tenon init mygame        start a project
@@ -96,7 +96,11 @@ func (a *app) rootCommand() *cobra.Command {
 	section("Components and games:", a.packCommand(), a.playCommand(), a.gameCommand(), a.buildCommand(), a.setupCommand())
 	section("The library:", a.libraryCommands()...)
 	root.AddCommand(a.versionCommand(), a.preCommitCommand())
-	return root
+	// Cobra's completion command would print its help, and succeed, for a shell that it does not know.
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	holder(completion).Short = "Print a script that completes commands in your shell"
+	return holder(root)
 }
 
 func (a *app) exit(err error) int {
@@ -112,7 +116,7 @@ func (a *app) exit(err error) int {
 		message = failure.Reason
 	}
 	for line := range strings.Lines("tenon: " + strings.TrimSpace(message)) {
-		fmt.Fprintln(a.stderr, report.Printable(strings.TrimSuffix(line, "\n")))
+		a.remark("%s", strings.TrimSuffix(line, "\n"))
 	}
 	if _, ok := errors.AsType[contentError](err); ok {
 		return exitContent
@@ -130,79 +134,14 @@ func (a *app) say(format string, args ...any) {
 	fmt.Fprintln(a.stdout, report.Printable(fmt.Sprintf(format, args...)))
 }
 
+// remark is say for what is beside the command's output.
+func (a *app) remark(format string, args ...any) {
+	fmt.Fprintln(a.stderr, report.Printable(fmt.Sprintf(format, args...)))
+}
+
 func wantsColor(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && isTerminal(file) && enableEscapes(file)
-}
-
-func usageError(cmd *cobra.Command, err error) error {
-	return fmt.Errorf("%w\nusage: %s\nsee %s --help", err, cmd.UseLine(), cmd.CommandPath())
-}
-
-// arguments accepts from least to most arguments.
-func arguments(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		switch {
-		case len(args) < least:
-			return usageError(cmd, errors.New("too few arguments"))
-		case len(args) > most:
-			return usageError(cmd, fmt.Errorf("unexpected argument %s; put quotes around text that has spaces", value.Quote(args[most])))
-		}
-		return nil
-	}
-}
-
-// group returns a command that only holds others.
-func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: name + " COMMAND", Short: short, DisableFlagsInUseLine: true}
-	cmd.FParseErrWhitelist.UnknownFlags = true
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return cmd.Help()
-		}
-		var names []string
-		for _, command := range commands {
-			names = append(names, command.Name())
-		}
-		return usageError(cmd, fmt.Errorf("%s is not one of %s", value.Quote(args[0]), strings.Join(names, ", ")))
-	}
-	cmd.AddCommand(commands...)
-	return cmd
-}
-
-// choice is a flag that takes one of some words. The first is its default.
-type choice struct {
-	value   string
-	allowed []string
-}
-
-func (c *choice) String() string { return c.value }
-func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
-
-func (c *choice) Set(word string) error {
-	if !slices.Contains(c.allowed, word) {
-		return fmt.Errorf("it must be one of %s", strings.Join(c.allowed, ", "))
-	}
-	c.value = word
-	return nil
-}
-
-func formatFlag(cmd *cobra.Command, formats ...string) *string {
-	c := &choice{formats[0], formats}
-	cmd.Flags().Var(c, "format", "the format of the output")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)))
-	return &c.value
-}
-
-func (a *app) schemasFlag(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&a.schemas, "schemas", nil, "a `folder` of schemas, in place of the project's; repeat it to layer, later ones winning")
-	cobra.CheckErr(cmd.MarkFlagDirname("schemas"))
-}
-
-// projectFlags adds the flags of a command that reads every kind of content.
-func (a *app) projectFlags(cmd *cobra.Command) {
-	a.schemasFlag(cmd)
-	cmd.Flags().StringVar(&a.preset, "preset", "", "the `name` of the Lua preset, such as palforge")
 }
 
 func (a *app) names(paths []string) []string {

@@ -41,8 +41,8 @@ It exits with 1 if a change breaks something and has no migration, and 2 if it c
 	against := cmd.Flags().String("against", "", "the earlier version: a git `revision`, or a folder")
 	games := gamesFlag(cmd)
 	unfold := cmd.Flags().Bool("all", false, "show every place that a change touches")
-	cmd.Flags().BoolVar(&a.strict, "strict", false, "make warnings errors")
-	cmd.MarkFlagsMutuallyExclusive("against", "game")
+	a.strictFlag(cmd)
+	exclusive(cmd, "against", "game")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var result *tenon.Report
 		switch {
@@ -54,19 +54,15 @@ It exits with 1 if a change breaks something and has no migration, and 2 if it c
 			return usageError(cmd, errors.New("give --against and at most one project, or two packages"))
 		}
 		if err == nil && *format == "text" && !*unfold {
-			foldPlaces(result.Diagnostics, "tenon diff --all")
+			foldPlaces(result.Diagnostics)
 		}
 		return a.printReport(result, err, report.Options{Format: *format, Color: wantsColor(a.stdout), Unfold: true, Version: version()})
 	}
 	return cmd
 }
 
-func gamesFlag(cmd *cobra.Command) *[]string {
-	return cmd.Flags().StringArray("game", nil, "a game's `file` to look for copies in, in place of the project's; it can be repeated")
-}
-
-// foldPlaces shortens each long list of places to a note. command is the one that shows them all.
-func foldPlaces(found diag.List, command string) {
+// foldPlaces shortens each long list of places to a note.
+func foldPlaces(found diag.List) {
 	for i, d := range found {
 		if len(d.Related) <= shownPlaces {
 			continue
@@ -77,7 +73,7 @@ func foldPlaces(found diag.List, command string) {
 		}
 		note := "also at " + strings.Join(slices.Compact(names), ", ")
 		if more := len(d.Related) - shownPlaces - namedPlaces; more > 0 {
-			note += fmt.Sprintf(", and %d more (%s shows each)", more, command)
+			note += fmt.Sprintf(", and %d more (`tenon diff --all` shows each)", more)
 		}
 		found[i].Related, found[i].Notes = d.Related[:shownPlaces], slices.Insert(d.Notes, 0, note)
 	}
@@ -153,7 +149,7 @@ func (a *app) packageChanges(ctx context.Context, before, after *pack.Package, n
 		case err != nil:
 			return nil, err
 		case g == nil:
-			fmt.Fprintf(a.stderr, "%s has errors, so its copies are not listed; run tenon check\n", report.Printable(name))
+			a.remark("%s has errors, so its copies are not listed; run `tenon check`", name)
 		default:
 			games = append(games, g)
 		}

@@ -27,6 +27,7 @@ func (a *app) entityCommand() *cobra.Command {
 // withName gives a command that takes count arguments the flag --name, to stand for the first of them.
 func withName(cmd *cobra.Command, count int, run func(cmd *cobra.Command, args []string) error) {
 	name := cmd.Flags().String("name", "", "the entity's `name`, in place of the first argument")
+	cmd.Args = arguments(0, count)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("name") {
 			args = slices.Insert(args, 0, *name)
@@ -42,7 +43,7 @@ func withName(cmd *cobra.Command, count int, run func(cmd *cobra.Command, args [
 // done words the outcome from the same arguments.
 func (a *app) editCommand(cmd *cobra.Command, count int, done string, plan func(s *scene.Scene, args []string) (*scene.Edit, error)) *cobra.Command {
 	file := a.sceneFlag(cmd)
-	dryRun := cmd.Flags().Bool("dry-run", false, "show the change as a diff and write nothing")
+	dryRun := dryRunFlag(cmd)
 	force := cmd.Flags().Bool("force", false, "write it even if it adds errors, as one step of several may")
 	withName(cmd, count, func(cmd *cobra.Command, args []string) error {
 		p, name, err := a.openScene(*file)
@@ -93,8 +94,8 @@ func (a *app) entityCreateCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&entity.Archetype, "archetype", "", "its `archetype`")
-	cmd.Flags().StringVar(&entity.Parent, "parent", "", "its `parent`")
+	cmd.Flags().StringVar(&entity.Archetype, "archetype", "", "the entity's `archetype`")
+	cmd.Flags().StringVar(&entity.Parent, "parent", "", "the `name` of its parent")
 	cmd.Flags().StringVar(&props, "props", "{}", "its components and their fields, as `JSON`")
 	return a.editCommand(cmd, 1, "created %s in", func(s *scene.Scene, args []string) (*scene.Edit, error) {
 		entity.Name = args[0]
@@ -170,7 +171,7 @@ func (a *app) entityDeleteCommand() *cobra.Command {
 
 func (a *app) entityListCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List a scene's entities", Example: "  tenon entity list --scene scenes/hall.scene.toml", Args: arguments(0, 0)}
-	format, file := formatFlag(cmd, "table", "json", "toml"), a.sceneFlag(cmd)
+	format, file := formatFlag(cmd, "text", "json", "toml"), a.sceneFlag(cmd)
 	archetype := cmd.Flags().String("archetype", "", "list only the entities of this `archetype`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		p, name, err := a.openScene(*file)
@@ -179,7 +180,7 @@ func (a *app) entityListCommand() *cobra.Command {
 		}
 		query := "entities"
 		if strings.Contains(*archetype, "'") {
-			return errors.New("use tenon query for an archetype with a quote in its name")
+			return errors.New("use `tenon query` for an archetype with a quote in its name")
 		} else if *archetype != "" {
 			query += " where archetype == '" + *archetype + "'"
 		}

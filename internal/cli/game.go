@@ -3,15 +3,12 @@ package cli
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tenon/tenon/game"
-	"github.com/tenon/tenon/internal/disk"
 	"github.com/tenon/tenon/pack"
 	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
@@ -22,7 +19,7 @@ const componentHelp = "COMPONENT is a package's folder or zip, or the name of a 
 func (a *app) gameCommand() *cobra.Command {
 	edits := []*cobra.Command{a.gamePlaceCommand(), a.gameSetCommand(), a.gameUpdateCommand(), a.gameDetachCommand()}
 	for _, cmd := range edits {
-		cmd.Flags().Bool("dry-run", false, "print the diff, and write nothing")
+		dryRunFlag(cmd)
 	}
 	return group("game", "Place, change, update and detach copies in a game", append(edits, a.gameInitCommand(), a.gameFetchCommand())...)
 }
@@ -31,16 +28,7 @@ func (a *app) gameInitCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "init FILE", Short: "Start a game with one empty scene", Example: "  tenon game init vault.game.json", Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			name := a.fsys.Name(args[0])
-			title := path.Base(name)
-			if !isGame(name) || len(title) == len(game.Suffix) {
-				return usageError(cmd, fmt.Errorf("a game's file has a name such as vault%s", game.Suffix))
-			}
-			err := disk.Write(disk.Change{Name: name, After: game.Blank(title[:len(title)-len(game.Suffix)])})
-			if err == nil {
-				a.say("created %s", name)
-			}
-			return err
+			return a.createFile(cmd, args[0], game.Suffix, game.Blank)
 		},
 	}
 }
@@ -107,7 +95,7 @@ func (a *app) gameSetCommand() *cobra.Command {
 		Long:  "Set or reset a copy's exposed fields, or any object's own. A value is JSON, or plain text for a text field.",
 		Example: `  tenon game set vault.game.json goldCoin halo.visible=false transform.position.x=120
   tenon game set vault.game.json goldCoin --reset halo.visible`,
-		Args: func(cmd *cobra.Command, args []string) error { return arguments(2, len(args))(cmd, args) },
+		Args: arguments(2, many),
 	}
 	cmd.Flags().StringArrayVar(&resets, "reset", nil, "a `field` to give its default again; can be repeated")
 	return a.editGame(cmd, func(f *gameFile, args []string) error {
@@ -199,7 +187,6 @@ func (a *app) gameUpdateCommand() *cobra.Command {
 }
 
 func (a *app) gameDetachCommand() *cobra.Command {
-	var confirmed bool
 	cmd := &cobra.Command{
 		Use:     "detach FILE ID",
 		Short:   "Turn a copy into plain objects",
@@ -207,14 +194,16 @@ func (a *app) gameDetachCommand() *cobra.Command {
 		Example: "  tenon game detach vault.game.json goldCoin --yes",
 		Args:    arguments(2, 2),
 	}
-	cmd.Flags().BoolVarP(&confirmed, "yes", "y", false, "detach even though the copy's script will stop running")
+	a.yesFlag(cmd, "that the copy's script will stop running")
 	return a.editGame(cmd, func(f *gameFile, args []string) error {
 		change, err := f.try(game.Detach{ID: args[0]})
 		if err != nil {
 			return err
 		}
-		if change.StopsScript && !confirmed && !f.dryRun {
-			return fmt.Errorf("%s has a script, which will stop running; add --yes to detach it anyway", args[0])
+		if change.StopsScript && !f.dryRun {
+			if err := a.confirm(args[0] + " has a script, which will stop running"); err != nil {
+				return err
+			}
 		}
 		if err := f.save(change); err != nil {
 			return err

@@ -17,7 +17,6 @@ import (
 	"github.com/tenon/tenon/internal/disk"
 	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/refusal"
-	"github.com/tenon/tenon/internal/report"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/pack"
 )
@@ -217,9 +216,4 @@ func (f *gameFile) conclude(done, planned, format string, args ...any) {
 	} else {
 		f.say(done+" "+format, args...)
 	}
-}
-
-// remark is say for what is beside the command's output.
-func (f *gameFile) remark(format string, args ...any) {
-	fmt.Fprintln(f.stderr, report.Printable(fmt.Sprintf(format, args...)))
 }

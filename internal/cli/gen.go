@@ -10,7 +10,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +19,7 @@ import (
 )
 
 func (a *app) genCommand() *cobra.Command {
-	var output, pkg string
+	var pkg string
 	var check, formats bool
 	cmd := &cobra.Command{
 		Use:   "gen TARGET [PROJECT]",
@@ -40,15 +39,18 @@ func (a *app) genCommand() *cobra.Command {
 		cmd.ValidArgs = append(cmd.ValidArgs, target.Name)
 	}
 	a.projectFlags(cmd)
-	cmd.Flags().StringVarP(&output, "output", "o", "", "the file or folder to write, in place of standard output")
-	cmd.Flags().StringVar(&pkg, "package", "", "the Go package or C# namespace; by default content and GameContent")
+	destination := outputFlag(cmd, "the `path` of the file or folder to write, in place of standard output")
+	cmd.Flags().StringVar(&pkg, "package", "", "the `name` of the Go package or C# namespace; by default content and GameContent")
 	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if the output is out of date")
 	cmd.Flags().BoolVar(&formats, "formats", false, "for docs, describe Tenon's own files in place of the project's schemas")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		i := slices.Index(cmd.ValidArgs, args[0])
+		output, i := *destination, slices.Index(cmd.ValidArgs, args[0])
+		if output == standardOutput {
+			output = ""
+		}
 		switch {
 		case i < 0:
-			return usageError(cmd, fmt.Errorf("the target must be one of %s", strings.Join(cmd.ValidArgs, ", ")))
+			return usageError(cmd, oneOf("the target", args[0], cmd.ValidArgs))
 		case output == "" && (check || gen.Targets()[i].ManyFiles):
 			return usageError(cmd, errors.New("say where with -o"))
 		case formats && args[0] != "docs":
@@ -90,7 +92,7 @@ func (a *app) writeGenerated(files map[string][]byte, output string, check bool)
 			continue
 		}
 		if len(change.Before) > 0 && !check && !bytes.Contains(change.Before, []byte(gen.Mark)) {
-			return fmt.Errorf("%s was not made by tenon gen; remove it, or write somewhere else", change.Name)
+			return fmt.Errorf("%s was not made by `tenon gen`; remove it, or write somewhere else", change.Name)
 		}
 		changes = append(changes, change)
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/internal/syntax/splice"
+	"github.com/tenon/tenon/pack"
 	"github.com/tenon/tenon/scene"
 	"github.com/tenon/tenon/value"
 )
@@ -34,9 +35,9 @@ func (a *app) inferCommand() *cobra.Command {
 		Long:  "Print a schema that the files, which hold one sort of record, pass. Then tighten it by hand: add bounds, references and asset roots.",
 		Example: `  tenon schema infer data/items/*.json
   tenon schema infer --write --name monster data/bestiary.json`,
-		Args: cobra.MinimumNArgs(1),
+		Args: arguments(1, many),
 	}
-	cmd.Flags().StringVar(&name, "name", "", "the record's `name`; by default, that of the file or its folder")
+	cmd.Flags().StringVar(&name, "name", "", "the record's `name`; by default that of the file or its folder")
 	cmd.Flags().StringVar(&at, "at", "", "the top-level `key` that the records lie under")
 	cmd.Flags().BoolVar(&write, "write", false, "save the schema in schemas/records/, and list the files in tenon.toml")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -58,7 +59,7 @@ func (a *app) inferCommand() *cobra.Command {
 		}
 		tables := dataTables(a.fsys, root, roots, draft)
 		if write {
-			if i := slices.IndexFunc(files, p.IsContent); i >= 0 && path.Base(files[i]) != "component.json" {
+			if i := slices.IndexFunc(files, p.IsContent); i >= 0 && path.Base(files[i]) != pack.ManifestName {
 				return fmt.Errorf("%s is checked already; leave out --write to print the draft", files[i])
 			}
 			return a.saveDraft(p, root, draft, tables)

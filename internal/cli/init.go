@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,13 +25,13 @@ func (a *app) initCommand() *cobra.Command {
 		Example: `  tenon init mygame
   tenon init --component coin`,
 		Args: arguments(0, 1),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(_ *cobra.Command, args []string) error {
 			dir := append(a.names(args), ".")[0]
 			if component {
-				return a.initComponent(cmd, dir)
+				return a.initComponent(dir)
 			}
 			if config.IsRoot(a.fsys, dir) {
-				return fmt.Errorf("%s is a project already; try tenon check", dir)
+				return fmt.Errorf("%s is a project already; run `tenon check`", dir)
 			}
 			return a.copyStarter(starter, "starter", dir)
 		},
@@ -66,4 +67,27 @@ func (a *app) create(dir string, files []disk.Change) error {
 	}
 	a.say("next: tenon check %s", dir)
 	return nil
+}
+
+// createFile writes a new scene or game, whose text is made from its title. It completes the name, since a check would pass over any other ending.
+func (a *app) createFile(cmd *cobra.Command, file, suffix string, text func(title string) []byte) error {
+	stem := a.fsys.Name(file)
+	name, extension := stem, path.Ext(suffix)
+	for _, ending := range []string{extension, strings.TrimSuffix(suffix, extension)} {
+		if strings.EqualFold(path.Ext(stem), ending) {
+			stem = stem[:len(stem)-len(ending)]
+		}
+	}
+	_, title := path.Split(stem)
+	if title == "" || title == "." || title == ".." {
+		return usageError(cmd, fmt.Errorf("name the file, as in vault%s", suffix))
+	}
+	if !strings.EqualFold(name, stem+suffix) {
+		name = stem + suffix
+	}
+	err := disk.Write(disk.Change{Name: name, After: text(title)})
+	if err == nil {
+		a.say("created %s", name)
+	}
+	return err
 }

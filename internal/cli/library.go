@@ -46,11 +46,13 @@ func (a *app) libraryListCommand() *cobra.Command {
 		} else if *format == "json" {
 			return report.JSON(a.stdout, map[string]any{"components": components, "storage": storage})
 		}
-		var rows [][]string
+		rows := [][]string{{"NAME", "VERSION", "SCRIPT", "SIZE", "AUTHOR", "PUBLISHED"}}
 		for _, component := range components {
 			rows = append(rows, append([]string{component.Name}, versionRow(component)...))
 		}
-		err = report.Table(a.stdout, rows)
+		if len(components) > 0 {
+			err = report.Table(a.stdout, rows)
+		}
 		a.say("%s; the library uses %s of %s", report.Count(len(components), "component"), library.Bytes(storage.Used), library.Bytes(storage.Quota))
 		return err
 	})
@@ -69,7 +71,7 @@ func (a *app) libraryShowCommand() *cobra.Command {
 		Use: "show NAME", Short: "Show what a component holds, and its versions", Example: `  tenon library show "Gold Coin" --version 1`, Args: arguments(1, 1),
 	}
 	format := formatFlag(cmd, "text", "json")
-	number := cmd.Flags().Int64("version", 0, "the `number` of the version, by default the newest")
+	number := cmd.Flags().Int64("version", 0, "the `number` of the version; by default the newest")
 	return onLibrary(cmd, func(ctx context.Context, api *client.Client, args []string) error {
 		newest, err := api.Find(ctx, args[0])
 		if err != nil {
@@ -123,11 +125,11 @@ func (a *app) libraryDeleteCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "delete NAME", Short: "Delete a component, with all its versions and files", Example: `  tenon library delete "Gold Coin"`, Args: arguments(1, 1),
 	}
-	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask for confirmation")
+	a.yesFlag(cmd, "that it will be deleted for good")
 	return onLibrary(cmd, func(ctx context.Context, api *client.Client, args []string) error {
 		newest, err := api.Find(ctx, args[0])
 		versions := report.Count(int(newest.Number), "version")
-		if err == nil && !*yes {
+		if err == nil {
 			err = a.confirm(fmt.Sprintf("%s and its %s will be deleted for good", value.Quote(newest.Name), versions))
 		}
 		if err == nil {

@@ -25,7 +25,7 @@ In CI, set ` + client.ServerVariable + " and " + client.TokenVariable + " instea
 	}
 	name := cmd.Flags().String("user", "", "your user `name`")
 	withToken := cmd.Flags().Bool("with-token", false, "read an API token in place of a password")
-	cmd.MarkFlagsMutuallyExclusive("user", "with-token")
+	exclusive(cmd, "user", "with-token")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var login client.Login
 		if len(args) > 0 {

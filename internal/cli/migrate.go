@@ -8,7 +8,6 @@ import (
 )
 
 func (a *app) migrateCommand() *cobra.Command {
-	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "migrate [PATH...]",
 		Short: "Rewrite content for declared renames, and lift legacy VFX files",
@@ -17,25 +16,26 @@ func (a *app) migrateCommand() *cobra.Command {
 If one file is refused, none is written. It exits with 1 then, and also if it lists a use that you must change by hand.`,
 		Example: `  tenon migrate --dry-run
   tenon migrate effects/spark.vfx.json`,
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			migration, err := tenon.Migrate(cmd.Context(), a.fsys, a.options(), a.names(paths)...)
-			if err != nil {
-				return blameContent(err)
-			}
-			if len(migration.Changes) == 0 && !migration.Left.HasErrors() {
-				a.say("nothing to migrate")
-			}
-			if err := a.apply(a.stdout, migration.Changes, dryRun, "migrated"); err != nil {
-				return err
-			}
-			if migration.Left.HasErrors() {
-				return contentError{&diag.Failure{Reason: "these uses are left for you to change", Found: migration.Left}}
-			}
-			a.tell(migration.Left)
-			return nil
-		},
+		Args: arguments(0, many),
 	}
 	a.projectFlags(cmd)
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes as a diff and write nothing")
+	dryRun := dryRunFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		migration, err := tenon.Migrate(cmd.Context(), a.fsys, a.options(), a.names(paths)...)
+		if err != nil {
+			return blameContent(err)
+		}
+		if len(migration.Changes) == 0 && !migration.Left.HasErrors() {
+			a.say("nothing to migrate")
+		}
+		if err := a.apply(a.stdout, migration.Changes, *dryRun, "migrated"); err != nil {
+			return err
+		}
+		if migration.Left.HasErrors() {
+			return contentError{&diag.Failure{Reason: "these uses are left for you to change", Found: migration.Left}}
+		}
+		a.tell(migration.Left)
+		return nil
+	}
 	return cmd
 }

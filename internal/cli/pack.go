@@ -21,7 +21,6 @@ import (
 )
 
 func (a *app) packCommand() *cobra.Command {
-	var output string
 	var types bool
 	cmd := &cobra.Command{
 		Use:   "pack [FOLDER]",
@@ -33,11 +32,11 @@ With --types, write the script's types into the folder for your editor, and writ
   tenon pack coin --types`,
 		Args: arguments(0, 1),
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "the zip `file` to write; by default it is named after the folder")
+	zip := outputFlag(cmd, "the zip `file` to write; by default it is named after the folder")
 	cmd.Flags().BoolVar(&types, "types", false, "write "+pack.DeclarationsName+", and "+pack.EditorConfigName+" if there is none")
-	cmd.Flags().BoolVar(&a.strict, "strict", false, "make warnings errors")
+	a.strictFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		dir := append(a.names(args), ".")[0]
+		dir, output := append(a.names(args), ".")[0], *zip
 		if path.Base(dir) == pack.ManifestName {
 			dir = path.Dir(dir)
 		}

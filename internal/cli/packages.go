@@ -40,10 +40,10 @@ func (a *app) loadPackage(cmd *cobra.Command, name string, options pack.Options)
 }
 
 // initComponent starts a package in dir, named after it.
-func (a *app) initComponent(_ *cobra.Command, dir string) error {
+func (a *app) initComponent(dir string) error {
 	manifest := path.Join(dir, pack.ManifestName)
 	if _, err := os.Lstat(manifest); err == nil {
-		return fmt.Errorf("%s is a package already; try tenon check", dir)
+		return fmt.Errorf("%s is a package already; run `tenon check`", dir)
 	}
 	name, err := value.Of(folderName(dir)).MarshalJSON()
 	if err != nil {

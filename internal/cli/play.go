@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tenon/tenon/diag"
-	"github.com/tenon/tenon/internal/report"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/pack"
 	"github.com/tenon/tenon/schema"
@@ -100,8 +99,7 @@ func (a *app) playHeadless(cmd *cobra.Command, name string, plan script.Plan, se
 		return err
 	}
 	first := result.Errors[0]
-	fmt.Fprintln(a.stderr, report.Printable(fmt.Sprintf("tenon: a script stopped in frame %d: %v", first.Frame, first)))
-	return errReported
+	return contentError{fmt.Errorf("a script stopped in frame %d: %w", first.Frame, first)}
 }
 
 // inputFlag reads "FRAME:REST" into the plan, so that events and clicks keep the order they were given in.

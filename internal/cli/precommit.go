@@ -13,11 +13,11 @@ import (
 // preCommitCommand is what .pre-commit-hooks.yaml runs. It checks every file, since a change to one can break others.
 func (a *app) preCommitCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "pre-commit [CHANGED...]", Hidden: true,
+		Use: "pre-commit [CHANGED...]", Args: arguments(0, many), Hidden: true,
 		Short: "Check the repository, if the commit being made could break its content",
 	}
 	a.projectFlags(cmd)
-	cmd.Flags().BoolVar(&a.strict, "strict", false, "make warnings errors")
+	a.strictFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, changed []string) error {
 		if len(changed) == 0 {
 			// pre-commit names no deleted file, link or submodule.

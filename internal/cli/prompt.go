@@ -42,8 +42,11 @@ func (a *app) askSecret(question string) (string, error) {
 	return string(secret), err
 }
 
-// confirm fails unless the user agrees to a statement.
+// confirm fails unless the user agrees to a statement, or has with --yes.
 func (a *app) confirm(statement string) error {
+	if a.confirmed {
+		return nil
+	}
 	if !isTerminal(os.Stdin) {
 		return fmt.Errorf("pass --yes to confirm: %s", statement)
 	}

@@ -30,8 +30,8 @@ func (a *app) publishCommand() *cobra.Command {
   tenon publish coin.zip --yes`,
 		Args: arguments(0, 1),
 	}
-	yes := cmd.Flags().BoolP("yes", "y", false, "confirm: "+rightsStatement)
-	cmd.Flags().BoolVar(&a.strict, "strict", false, "make warnings errors")
+	a.yesFlag(cmd, "that "+rightsStatement)
+	a.strictFlag(cmd)
 	games := gamesFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		api, err := connect()
@@ -46,10 +46,8 @@ func (a *app) publishCommand() *cobra.Command {
 		if err := a.showChanges(cmd.Context(), api, pkg, *games); err != nil {
 			return err
 		}
-		if !*yes {
-			if err := a.confirm(rightsStatement); err != nil {
-				return err
-			}
+		if err := a.confirm(rightsStatement); err != nil {
+			return err
 		}
 		meter := &meter{out: a.stderr, live: isTerminal(a.stderr)}
 		result, err := api.Publish(interruptible(cmd), pkg, meter.show)
@@ -88,7 +86,7 @@ func (a *app) showChanges(ctx context.Context, api *client.Client, pkg *pack.Pac
 	found, err := a.packageChanges(ctx, before, pkg, games)
 	if len(found) > 0 {
 		found.Regrade(diag.Error, diag.Warning)
-		foldPlaces(found, "tenon diff --all")
+		foldPlaces(found)
 		fmt.Fprintf(a.stderr, "changes since v%d, which reach a copy once it is updated:\n\n", newest.Number)
 		a.tell(found)
 	}

@@ -28,9 +28,9 @@ and, or, not and parentheses. Defaults count as values, and the query is checked
 		Example: `  tenon query "entities where archetype == 'door' and door.locked == true"
   tenon query "entities where transform.position[1] < 0" --scene scenes/hall.scene.toml --format json
   tenon query "components where parent == 'hall'"`,
-		Args: cobra.MinimumNArgs(1),
+		Args: arguments(1, many),
 	}
-	format, file := formatFlag(cmd, "table", "json", "toml"), a.sceneFlag(cmd)
+	format, file := formatFlag(cmd, "text", "json", "toml"), a.sceneFlag(cmd)
 	cmd.Flag("scene").Usage = "look only in this scene `file`"
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 1 && args[1] == "where" {
@@ -89,7 +89,7 @@ func (a *app) query(cmd *cobra.Command, p *tenon.Project, names []string, text s
 		return contentError{all.err}
 	case q.Components:
 		err = a.printComponents(all.components, l.format)
-	case l.format == "table":
+	case l.format == "text":
 		err = report.Table(a.stdout, append([][]string{l.row("SCENE", "NAME", "ARCHETYPE", "PARENT", q.Fields())}, all.rows...))
 	case l.format == "json" && len(all.text) > 0:
 		_, err = a.stdout.Write(slices.Concat([]byte("["), all.text[1:], []byte("\n]\n")))
@@ -117,7 +117,7 @@ func (l listing) collect(q *scene.Query, s *scene.Scene) (m matches) {
 			for _, name := range e.Components() {
 				m.components[strings.Clone(name)]++
 			}
-		case l.format == "table":
+		case l.format == "text":
 			var values []string
 			for v := range q.Values(e) {
 				if values = append(values, ""); v.Exists() {

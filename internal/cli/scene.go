@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/tenon/tenon"
 	"github.com/tenon/tenon/diag"
-	"github.com/tenon/tenon/internal/disk"
 	"github.com/tenon/tenon/internal/report"
 	"github.com/tenon/tenon/scene"
 	"github.com/tenon/tenon/value"
@@ -38,7 +36,7 @@ func (a *app) openScene(file string) (p *tenon.Project, name string, err error) 
 		return nil, "", err
 	}
 	if _, found := p.Schemas(); found.HasErrors() {
-		fmt.Fprintf(a.stderr, "note: the schemas have %s; see tenon check\n", report.Count(found.Count(diag.Error), "error"))
+		a.remark("the schemas have %s; run `tenon check`", report.Count(found.Count(diag.Error), "error"))
 	}
 	if file != "" {
 		return p, a.fsys.Name(file), nil
@@ -48,7 +46,7 @@ func (a *app) openScene(file string) (p *tenon.Project, name string, err error) 
 	case err != nil:
 		return nil, "", err
 	case len(names) == 0:
-		return nil, "", errors.New("this project has no scene; make one with tenon scene create")
+		return nil, "", errors.New("this project has no scene; make one with `tenon scene create`")
 	case len(names) > 1:
 		return nil, "", fmt.Errorf("say which scene with --scene: %s", diag.Join(names, ", "))
 	}
@@ -70,26 +68,17 @@ func (a *app) sceneCreateCommand() *cobra.Command {
 		Use: "create FILE", Short: "Create an empty scene", Args: arguments(0, 1),
 		Example: `  tenon scene create scenes/crypt.scene.toml --name "The Crypt"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if file = append(args, file)[0]; file == "" {
-				return usageError(cmd, errors.New("say which file to create"))
-			}
-			// A check would pass over a scene with any other ending.
-			if file = a.fsys.Name(file); !strings.HasSuffix(strings.ToLower(file), scene.Suffix) {
-				file = strings.TrimSuffix(strings.TrimSuffix(file, ".toml"), ".scene") + scene.Suffix
-			}
-			text := fmt.Sprintf("[scene]\nname = %s\n", value.Of(cmp.Or(name, path.Base(file[:len(file)-len(scene.Suffix)]))))
-			if description != "" {
-				text += fmt.Sprintf("description = %s\n", value.Of(description))
-			}
-			if err := disk.Write(disk.Change{Name: file, After: []byte(text)}); err != nil {
-				return err
-			}
-			a.say("created %s", file)
-			return nil
+			return a.createFile(cmd, append(args, file)[0], scene.Suffix, func(title string) []byte {
+				text := fmt.Appendf(nil, "[scene]\nname = %s\n", value.Of(cmp.Or(name, title)))
+				if description != "" {
+					text = fmt.Appendf(text, "description = %s\n", value.Of(description))
+				}
+				return text
+			})
 		},
 	}
 	a.schemasFlag(cmd)
-	cmd.Flags().StringVar(&name, "name", "", "the scene's `name`; by default, the file's")
+	cmd.Flags().StringVar(&name, "name", "", "the scene's `name`; by default the file's")
 	cmd.Flags().StringVar(&description, "description", "", "a `line` about the scene")
 	cmd.Flags().StringVar(&file, "scene", "", "the `file`, in place of the argument")
 	return cmd
@@ -140,7 +129,7 @@ func (a *app) visitScenes(cmd *cobra.Command, p *tenon.Project, names []string, 
 
 func (a *app) sceneListCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list [FOLDER]", Short: "List the project's scenes", Example: "  tenon scene list", Args: arguments(0, 1)}
-	format := formatFlag(cmd, "table", "json")
+	format := formatFlag(cmd, "text", "json")
 	a.schemasFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		p, err := a.project(paths...)

@@ -95,7 +95,7 @@ func definitionNames(all []definition) []string {
 func named(all []definition, name string) ([]definition, error) {
 	hint := value.DidYouMean(diag.Suggest(name, definitionNames(all)...))
 	if all = slices.DeleteFunc(all, func(d definition) bool { return d.Name != name }); len(all) == 0 {
-		return nil, fmt.Errorf("there is no schema %s; %s", value.Quote(name), cmp.Or(hint, "tenon schema lists them"))
+		return nil, fmt.Errorf("there is no schema %s; %s", value.Quote(name), cmp.Or(hint, "`tenon schema` lists them"))
 	}
 	return all, nil
 }

@@ -48,7 +48,7 @@ func databaseSetting(cmd *cobra.Command) func() string {
 	return setting(cmd, "database", "TENON_DATABASE", "a postgres:// `URL`, in place of SQLite in the folder")
 }
 
-// interruptible returns a context that Ctrl-C or SIGTERM ends. A second signal ends the process.
+// interruptible returns a context that Ctrl+C or SIGTERM ends. A second signal ends the process.
 func interruptible(cmd *cobra.Command) context.Context {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
@@ -69,9 +69,9 @@ With --database and --blobs it keeps no state of its own, and several replicas c
 	}
 	dir, database := dataSetting(cmd), databaseSetting(cmd)
 	blobs := setting(cmd, "blobs", "TENON_BLOBS", "an s3:// `URL`, in place of files in the folder")
-	listen := setting(cmd, "listen", "TENON_LISTEN", "the `address` to listen on, by default "+defaultListen)
+	listen := setting(cmd, "listen", "TENON_LISTEN", "the `address` to listen on; by default "+defaultListen)
 	publicURL := setting(cmd, "public-url", "TENON_PUBLIC_URL", "the `URL` that users reach the server by, behind a proxy")
-	quota := setting(cmd, "quota", "TENON_QUOTA", "the `size` that each team can store, by default "+library.Bytes(library.DefaultQuota))
+	quota := setting(cmd, "quota", "TENON_QUOTA", "the `size` that each team can store; by default "+library.Bytes(library.DefaultQuota))
 	demo := cmd.Flags().Bool("demo", false, "start with the examples, in a library that is deleted on stopping")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		store := library.Options{Dir: dir(), Database: database(), Blobs: blobs()}

@@ -29,7 +29,7 @@ func (a *app) onAccounts(cmd *cobra.Command, creates bool, run func(ctx context.
 		case !library.Exists(options.Dir) && !creates:
 			return noLibrary(options.Dir)
 		case !library.Exists(options.Dir):
-			fmt.Fprintln(a.stderr, "starting a new library in", options.Dir)
+			a.remark("starting a new library in %s", options.Dir)
 		}
 		db, err := library.OpenDatabase(cmd.Context(), options)
 		if err != nil {

@@ -21,7 +21,7 @@ func version() string {
 
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "version", Short: "Print Tenon's version", Args: arguments(0, 0),
+		Use: "version", Short: "Print Tenon's version", Example: "  tenon version", Args: arguments(0, 0),
 		Run: func(*cobra.Command, []string) { a.say("tenon %s", version()) },
 	}
 }

@@ -33,7 +33,7 @@ func (a *app) watch(ctx context.Context, paths []string, options report.Options)
 		// What stops one check, such as a half-typed tenon.toml, may be mended before the next.
 		if err = a.printReport(result, err, options); ctx.Err() == nil {
 			a.exit(err)
-			fmt.Fprintln(a.stderr, "watching for changes; Ctrl-C stops")
+			a.remark("watching for changes; Ctrl+C stops")
 		}
 		if err := awaitChange(ctx, watcher, workspace); err != nil && ctx.Err() == nil {
 			return err

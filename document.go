@@ -85,9 +85,9 @@ func (f *finder) document(file content) *Document {
 	case file.kind == kindVFX:
 		d.Format, d.IDs[d.Root.Get("id")] = vfx.Format(), vfxSpec
 	case file.kind == kindPackage:
-		d.Format = pack.ManifestType()
+		d.Format = pack.Format()
 	case file.kind == kindGame:
-		d.Format = game.Type()
+		d.Format = game.Format()
 	case file.kind == kindData:
 		d.describeData(file.data)
 	case path.Base(file.name) == config.TenonFile:

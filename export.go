@@ -10,8 +10,8 @@ import (
 	"github.com/tenon/tenon/value"
 )
 
-// ExportFormat is the version of the layout that Export writes.
-const ExportFormat = 1
+// ExportVersion is the version of the layout that Export writes.
+const ExportVersion = 1
 
 // Export returns the project's content, or that of the paths, as one JSON
 // document that any engine can load: prefabs expanded and defaults filled. The
@@ -41,7 +41,7 @@ func (p *Project) Export(ctx context.Context, paths ...string) ([]byte, error) {
 
 func (r *run) export() []byte {
 	out := value.NewTable()
-	out.Add("format").SetInt(ExportFormat)
+	out.Add("format").SetInt(ExportVersion)
 	section := func(name string) value.Value { return out.Add(name).SetKind(value.Table) }
 	scenes, data, effects, definitions := section("scenes"), section("data"), section(vfxSpec), section("definitions")
 	for i, file := range r.files[:r.selected] {

@@ -28,8 +28,8 @@ type checker struct {
 
 // check makes g, which nobody else has yet, the game that has the root.
 func (g *Game) check(ctx context.Context, root value.Value, found diag.List) (*Game, diag.List, error) {
-	if format := root.Get("format"); format.Int() > Format {
-		return nil, diag.List{format.Errorf(diag.OutOfRange, "this game has format %d, and this Tenon reads up to %d", format.Int(), Format).WithHint("update Tenon")}, nil
+	if format := root.Get("format"); format.Int() > FormatVersion {
+		return nil, diag.List{format.Errorf(diag.OutOfRange, "this game has format %d, and this Tenon reads up to %d", format.Int(), FormatVersion).WithHint("update Tenon")}, nil
 	}
 	c := &checker{Game: g, found: found, declared: map[version]value.Value{}, askedFor: map[version]bool{}}
 	c.idNames = sync.OnceValue(g.objectNames)

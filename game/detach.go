@@ -83,7 +83,7 @@ func overwrite(table value.Value, keys []string, v value.Value) {
 
 // isBare reports whether a root changes nothing about how its children look, so that the group can stand for it.
 func isBare(root value.Value) bool {
-	resolved, plain := ObjectType().Resolve(root), ObjectType().Resolve(value.Of(map[string]string{"type": "container"}))
+	resolved, plain := ObjectFormat().Resolve(root), ObjectFormat().Resolve(value.Of(map[string]string{"type": "container"}))
 	return !slices.ContainsFunc([]string{"visible", "alpha", "transform", "align"}, func(key string) bool {
 		return !value.Equal(resolved.Get(key), plain.Get(key))
 	})
@@ -107,7 +107,7 @@ func (d *draft) freeIDs(root value.Value, groupID string, merged bool) {
 		taken[renamed[id]] = true
 		object.Get("id").SetString(renamed[id])
 	}
-	for target := range ObjectType().Links(root, schema.ToEntity) {
+	for target := range ObjectFormat().Links(root, schema.ToEntity) {
 		target.SetString(renamed[target.Text()])
 	}
 }
@@ -116,7 +116,7 @@ func (d *draft) freeIDs(root value.Value, groupID string, merged bool) {
 func (d *draft) adoptAssets(root value.Value, release Release) (entries []value.Value) {
 	owner, scope, adopted := "c_"+release.shortHash(), release.Package.Scope(), map[*pack.Asset]bool{}
 	copied := map[string]bool{}
-	for use := range ObjectType().Links(root, schema.ToRecord) {
+	for use := range ObjectFormat().Links(root, schema.ToRecord) {
 		asset := scope.Alias(use.Text()).Asset
 		if use.SetString(owner + "_" + use.Text()); adopted[asset] || d.before.assets.Alias(use.Text()).Asset != nil {
 			continue

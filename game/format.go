@@ -13,24 +13,24 @@ import (
 const (
 	// Suffix ends the name of a game's file.
 	Suffix = ".game.json"
-	// Format is the version of the format that this release writes, and the newest that it reads.
-	Format = 1
+	// FormatVersion is the version of the format that this release writes, and the newest that it reads.
+	FormatVersion = 1
 	// MaxSide is the most pixels that a game's stage can be wide or high.
 	MaxSide = 16_384
 
 	copyType = "component"
 )
 
-// Type returns the declaration of a game's file. It must not be changed.
-func Type() *schema.Type { return gameType() }
+// Format returns the declaration of a game's file. It must not be changed.
+func Format() *schema.Type { return gameType() }
 
-// ObjectType returns the declaration of a game's objects, copies included. It must not be changed.
-func ObjectType() *schema.Type { return sceneType().Field("children").Type.Elem }
+// ObjectFormat returns the declaration of a game's objects, copies included. It must not be changed.
+func ObjectFormat() *schema.Type { return sceneType().Field("children").Type.Elem }
 
 func sceneType() *schema.Type { return gameType().Field("scenes").Type.Elem }
 
 var gameType = sync.OnceValue(func() *schema.Type {
-	object := pack.NewObjectType(schema.Record(copyType,
+	object := pack.NewObjectFormat(schema.Record(copyType,
 		schema.Required("component", name()).Describe("the component's name"),
 		schema.Required("version", schema.Int32().AtLeast(1)).Describe("one that the game pins"),
 		schema.Optional("overrides", schema.Table()).Describe(`this copy's values for exposed fields, by "objectId.field"`),
@@ -40,12 +40,12 @@ var gameType = sync.OnceValue(func() *schema.Type {
 	size := schema.Record("size", schema.Optional("width", side).Defaults(960), schema.Optional("height", side).Defaults(540))
 	return schema.Record("game",
 		schema.Optional("$schema", schema.String()),
-		schema.Required("format", schema.Int().Between(1, Format)).Describe("the version of this file's format"),
+		schema.Required("format", schema.Int().Between(1, FormatVersion)).Describe("the version of this file's format"),
 		schema.Required("name", name()).Describe("the title of the page"),
 		schema.Optional("size", size).Defaults(value.NewTable()).Describe("of the stage, which is scaled to fit the window"),
 		pack.ColorField("background", "#141a2e"),
 		schema.Optional("components", schema.List(pinType())).Describe("the versions that copies use"),
-		schema.Optional("assets", schema.List(pack.NewAssetType())).Describe("for the game's own objects, with paths from this file's folder"),
+		schema.Optional("assets", schema.List(pack.NewAssetFormat())).Describe("for the game's own objects, with paths from this file's folder"),
 		schema.Optional("actions", schema.Map(schema.List(stepType()))).Describe("for an action's name, its steps"),
 		schema.Required("scenes", schema.List(scene).NonEmpty()).Describe("the game starts in the first"),
 	)

@@ -42,6 +42,7 @@ type Pin struct {
 	Hash string `json:"hash"`
 }
 
+// String returns the name and the version, as in "Gold Coin v2".
 func (p Pin) String() string { return fmt.Sprintf("%s v%d", p.Name, p.Version) }
 
 // shortHash tells versions apart in the names of files and aliases.
@@ -111,7 +112,7 @@ func Blank(title string) []byte {
     }
   ]
 }
-`, Format, spell(value.Of(title), "", "", 0))
+`, FormatVersion, spell(value.Of(title), "", "", 0))
 }
 
 // Open checks a game's text. file is what the findings call it. The Game is nil if any of

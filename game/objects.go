@@ -159,7 +159,7 @@ func fieldOf(object value.Value, field string) (keys []string, declared *schema.
 	case isScene(object):
 		declared = sceneType()
 	default:
-		declared = ObjectType().For(object)
+		declared = ObjectFormat().For(object)
 	}
 	if IsStructure(keys[0]) && declared.Field(keys[0]) != nil {
 		return nil, nil, refuse("%s cannot be set: it is part of the game's structure", value.Quote(keys[0]))

@@ -16,7 +16,7 @@ func Showcase(ctx context.Context, release Release, overrides value.Value) (*Gam
 		"component": release.Name, "version": release.Version, "overrides": overrides.Or(value.NewTable()),
 	}
 	text, err := value.Of(map[string]any{
-		"format": Format, "name": release.Name,
+		"format": FormatVersion, "name": release.Name,
 		"components": []any{map[string]any{"name": release.Name, "version": release.Version, "hash": release.Hash}},
 		"scenes":     []any{map[string]any{"id": "stage" + release.shortHash(), "children": []any{placed}}},
 	}).MarshalJSON()

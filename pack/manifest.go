@@ -17,8 +17,8 @@ const ManifestName = "component.json"
 // scriptAlias is the alias under which a library keeps a component's script.
 const scriptAlias = "script"
 
-// ManifestType returns the declaration of component.json. It must not be changed.
-func ManifestType() *schema.Type { return manifestType() }
+// Format returns the declaration of component.json. It must not be changed.
+func Format() *schema.Type { return manifestType() }
 
 var manifestType = sync.OnceValue(func() *schema.Type {
 	componentName := schema.Required("name", name()).Describe("an upload of the same name becomes the next version")
@@ -35,18 +35,18 @@ var manifestType = sync.OnceValue(func() *schema.Type {
 		schema.Optional("was", schema.Union(schema.String(), schema.List(schema.String()))).
 			Describe(`its "objectId.field" in earlier versions, so that copies keep their values`),
 	)
-	object := NewObjectType()
+	object := NewObjectFormat()
 	return schema.Record("component",
 		schema.Optional("$schema", schema.String()),
 		componentName,
 		schema.Required("root", object).Describe("a container that holds the component's objects"),
 		schema.Optional("exposed", schema.List(exposed)).Describe("what each copy may change"),
-		schema.Optional("assets", schema.List(NewAssetType())),
+		schema.Optional("assets", schema.List(NewAssetFormat())),
 	).WithRules(func(c *schema.Validator, manifest value.Value) { checkRoot(c, manifest.Get("root"), object) })
 })
 
-// NewAssetType declares one entry of the assets of a component or a game.
-func NewAssetType() *schema.Type {
+// NewAssetFormat declares one entry of the assets of a component or a game.
+func NewAssetFormat() *schema.Type {
 	return schema.Record("asset",
 		aliasField(),
 		schema.Required("files", schema.List(schema.String().NonEmpty()).NonEmpty().Distinct("")).

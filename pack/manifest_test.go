@@ -97,7 +97,7 @@ func TestAnOutlineOpensOnlyTheManifest(t *testing.T) {
 }
 
 func TestAGameCanAddATypeOfObject(t *testing.T) {
-	object := pack.NewObjectType(schema.Record("component", schema.Required("version", schema.Int())))
+	object := pack.NewObjectFormat(schema.Record("component", schema.Required("version", schema.Int())))
 	group := map[string]any{"type": "container", "id": "a", "children": []any{map[string]any{"type": "component", "id": "b", "alpha": 0.5}}}
 	expect(t, object.Check(value.Of(group)), `component object needs the field "version"`)
 }

@@ -24,13 +24,13 @@ const (
 // MaxNameLength is the most characters that an id, an alias or a name can have.
 const MaxNameLength = 128
 
-// NewObjectType declares the objects that components and games are made of,
+// NewObjectFormat declares the objects that components and games are made of,
 // as a tagged union on "type". Each of extra is one more variant, such as a
 // game's copy of a component: a record of the fields beyond the shared ones.
 //
 // A string that names an object has a [schema.ToEntity] link, and one that
 // names an asset a [schema.ToRecord] link to its [AliasKind].
-func NewObjectType(extra ...*schema.Type) *schema.Type {
+func NewObjectFormat(extra ...*schema.Type) *schema.Type {
 	object := schema.Record("object", sharedFields()...)
 	object.ID = "id"
 	children := schema.List(object)

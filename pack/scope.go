@@ -30,7 +30,7 @@ func (p *Package) Scope() *Scope {
 	return s
 }
 
-// ReadScope checks a list of [NewAssetType] as a package's assets are checked.
+// ReadScope checks a list of [NewAssetFormat] as a package's assets are checked.
 // find returns the file that a string of the list names. It is for find to report one that it lacks.
 func ReadScope(ctx context.Context, assets value.Value, find func(listed value.Value) (File, bool)) (*Scope, diag.List) {
 	s := &Scope{&Package{Manifest: assets.Parent(), aliases: map[string]Alias{}, aliasNames: map[AliasKind]*diag.Names{}}, map[*Asset]map[string]File{}}

@@ -26,8 +26,10 @@ const (
 )
 
 // ConstraintFormat declares a [[constraint]] table. A mistake in a rule would
-// silently let content through, so here even an unknown key is an error.
-var ConstraintFormat = sync.OnceValue(func() *schema.Type {
+// silently let content through, so here even an unknown key is an error. It must not be changed.
+func ConstraintFormat() *schema.Type { return constraintFormat() }
+
+var constraintFormat = sync.OnceValue(func() *schema.Type {
 	required, optional, text := schema.Required, schema.Optional, schema.String()
 	field := required("field", text).Describe("COMPONENT.FIELD")
 	archetype := optional(archetypeKey, text).Describe("look only at entities of this archetype")

@@ -220,7 +220,7 @@ func (e *Entity) Rename(name string) (*Edit, error) {
 	edit := e.scene.newEdit()
 	edit.renames = true
 	edit.plan.Rename(e.Table, name)
-	for user, use := range e.Uses() {
+	for user, use := range e.uses() {
 		switch member := use.KeyOf(); e.scene.Root.Doc() {
 		case member.Doc():
 			edit.plan.Rename(member, name)
@@ -240,7 +240,7 @@ func (e *Entity) Delete() (*Edit, error) {
 	}
 	edit := e.scene.newEdit()
 	edit.plan.Remove(e.Table)
-	for user, use := range e.Uses() {
+	for user, use := range e.uses() {
 		if user != e {
 			edit.strand(user, use, "change this first")
 		}

@@ -92,10 +92,10 @@ func (e *Entity) layers(component, field string) []Layer {
 	return slices.DeleteFunc(layers, func(layer Layer) bool { return !layer.Value.Exists() })
 }
 
-// Uses yields each String in force that names the entity, with the entity that
+// uses yields each String in force that names the entity, with the entity that
 // has it: nil for one in a top-level table. They are parents, fields of the
 // type entity_ref, and fields that a reference_valid constraint looks at.
-func (e *Entity) Uses() iter.Seq2[*Entity, value.Value] {
+func (e *Entity) uses() iter.Seq2[*Entity, value.Value] {
 	return func(yield func(*Entity, value.Value) bool) {
 		type use struct {
 			user *Entity

@@ -19,7 +19,7 @@ var formats = sync.OnceValue(func() fileFormats {
 	description := Optional("description", String()).Describe("shown in help, editors and generated code")
 	extend := Optional("extend", Bool()).Describe("add to an earlier layer's definition instead of replacing it")
 
-	was := WasFormat()
+	was := wasField()
 	renamedValue := Record("renamed value", Required("value", String()), was).Closed()
 	allowed := Union(renamedValue, Any())
 	allowed.Pick = func(v value.Value) *Type {

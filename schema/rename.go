@@ -13,8 +13,7 @@ import (
 // WasKey is the key by which a declaration gives the names that it has had.
 const WasKey = "was"
 
-// WasFormat declares that key.
-func WasFormat() *Field {
+func wasField() *Field {
 	return Optional(WasKey, Union(String().NonEmpty(), List(String().NonEmpty()))).Describe("its former name, or a list of them, for tenon migrate")
 }
 

@@ -9,8 +9,10 @@ import (
 )
 
 // Format declares a definition. What the game's own loader refuses is an
-// error, and all that it leaves unchecked is advisory.
-var Format = sync.OnceValue(func() *schema.Type {
+// error, and all that it leaves unchecked is advisory. It must not be changed.
+func Format() *schema.Type { return format() }
+
+var format = sync.OnceValue(func() *schema.Type {
 	required, optional := schema.Required, schema.Optional
 	baked, live := bakedFormat(), liveFormat()
 	return schema.Record("effect",

@@ -28,8 +28,8 @@ func Formats() []Format {
 		{config.TenonFile, "tenon", config.Format()},
 		{"schemas", "schemas", scene.SchemaFormat()},
 		{config.VFXSpec, config.VFXSpec, vfx.Format()},
-		{"component.json", "component", pack.ManifestType()},
-		{"game", "game", game.Type()},
+		{"component.json", "component", pack.Format()},
+		{"game", "game", game.Format()},
 	}
 }
 

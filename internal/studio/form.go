@@ -25,8 +25,8 @@ type Control struct {
 
 // Forms returns the controls of "game", "scene" and each type of object.
 func Forms() map[string][]Control {
-	object := game.ObjectType()
-	forms := map[string][]Control{"game": controlsOf(game.Type()), "scene": controlsOf(game.Type().Field("scenes").Type.Elem)}
+	object := game.ObjectFormat()
+	forms := map[string][]Control{"game": controlsOf(game.Format()), "scene": controlsOf(game.Format().Field("scenes").Type.Elem)}
 	for i, name := range object.Field(object.Tag).Type.Values {
 		forms[name.Text()] = controlsOf(object.Variants[i])
 	}

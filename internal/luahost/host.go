@@ -4,6 +4,7 @@
 package luahost
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"io/fs"
@@ -104,7 +105,7 @@ func (h *Host) runFiles(ctx context.Context) {
 	runaways := 0
 	for _, f := range h.runOrder() {
 		switch {
-		case ctx.Err() != nil || f.started:
+		case ctx.Err() != nil || f.started || isAnnotations(f):
 		case runaways == MaxRunaways:
 			h.found.Add(diag.Errorf(diag.Limit, diag.InFile(f.name), "this file was not run, since %d others passed a limit", MaxRunaways))
 		default:
@@ -114,6 +115,12 @@ func (h *Host) runFiles(ctx context.Context) {
 			}
 		}
 	}
+}
+
+// isAnnotations reports whether a file is only for LuaLS. Its empty stubs would replace the real constructors.
+func isAnnotations(f *file) bool {
+	f.parse()
+	return f.chunk != nil && bytes.HasPrefix(f.source.Text, []byte("---@meta"))
 }
 
 // Findings returns what the run has found, and after Link also what that has.

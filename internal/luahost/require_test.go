@@ -24,6 +24,10 @@ func TestFilesRunOnceEachInOrderInOneState(t *testing.T) {
 	}).finds().prints("tools\tlib.tools", "a\tsaw\ttrue", "b\tfrom a\ttrue\tsaw", "z\tsaw")
 }
 
+func TestAFileOfAnnotationsIsNotRun(t *testing.T) {
+	runPack(t, files{"a.lua": "---@meta\nfunction print() end", "b.lua": `print("b")`}).finds().prints("b")
+}
+
 func TestModulesOfAnEntryPointRunWhenItRequiresThem(t *testing.T) {
 	for name, index := range map[string]string{
 		"by name":  `require("tide.shells"); require("tide.crabs")`,

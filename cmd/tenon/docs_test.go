@@ -40,7 +40,7 @@ func TestTheManualsExamplesPrintWhatTheyShow(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("the examples need a POSIX shell")
 	}
-	for name, page := range readAll(t, "README.md", "docs/*.md") {
+	for name, page := range manual(t) {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			t.Parallel()
 			if updated := runPage(t, page); updated != page {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/budget"
 	"github.com/tenon/tenon/pack"
-	"github.com/tenon/tenon/script/internal/vm"
 	"github.com/tenon/tenon/value"
 )
 
@@ -77,7 +77,7 @@ func (w *World) record(c *component, r reply) {
 
 func (w *World) recordFault(c *component, f fault) {
 	if f.Kind == OutOfMemory {
-		f.Message = fmt.Sprintf("out of memory: the copies of a component share %d MiB", vm.MaxMemory>>20)
+		f.Message = fmt.Sprintf("out of memory: the copies of a component share %d MiB", budget.MaxMemory>>20)
 	}
 	at := c.locate(f)
 	w.trace.Errors = append(w.trace.Errors, Error{w.frame, c.pkg.Name, f.Copy, f.Kind, f.Message, at.File, at.Line, at.Column})

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/tenon/tenon/internal/budget"
 	"github.com/tenon/tenon/script/internal/vm"
 )
 
@@ -41,7 +42,7 @@ func serve(in *bufio.Reader, out io.Writer) fault {
 	go func() { ended <- fault{Kind: Crash, Message: answer(machine, in, out).Error()} }()
 	go func() {
 		machine.Watch()
-		ended <- fault{Kind: Hang, Message: fmt.Sprintf("a built-in function did not return within %v", vm.MaxHangTime)}
+		ended <- fault{Kind: Hang, Message: fmt.Sprintf("a built-in function did not return within %v", budget.MaxHangTime)}
 	}()
 	return <-ended
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/tenon/tenon/internal/budget"
 	"github.com/tenon/tenon/web"
 )
 
@@ -62,7 +63,7 @@ func bundleForBrowser(ctx context.Context, progress io.Writer, what string, entr
 		Bundle: true, Splitting: true, Metafile: true, Format: api.FormatESModule, Target: api.ES2022,
 		MinifySyntax: true, MinifyWhitespace: true, MinifyIdentifiers: true, LegalComments: api.LegalCommentsNone,
 		JSX: api.JSXAutomatic, JSXImportSource: "preact",
-		Define:  map[string]string{"SANDBOX_SOURCE": strconv.QuoteToASCII(sandbox)},
+		Define:  map[string]string{"SANDBOX_SOURCE": strconv.QuoteToASCII(sandbox), "BUDGET": budget.JSON()},
 		Plugins: []api.Plugin{embedded(dir)},
 	})
 	if len(result.Errors) > 0 {

@@ -4,6 +4,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/tenon/tenon/internal/cputime"
 )
 
 // ticksPerLimit is how often a clock is read before it can run out.
@@ -24,7 +26,7 @@ type clock struct {
 }
 
 func startClock(limit time.Duration) *clock {
-	c := &clock{limit: limit, worked: processorTime}
+	c := &clock{limit: limit, worked: cputime.Used}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.timer = time.AfterFunc(limit/ticksPerLimit, func() {

@@ -4,6 +4,9 @@
 package vm
 
 import (
+	"github.com/tenon/tenon/internal/budget"
+	"github.com/tenon/tenon/internal/cputime"
+
 	"fmt"
 	"strconv"
 	"sync/atomic"
@@ -12,25 +15,9 @@ import (
 	lib "modernc.org/libquickjs"
 )
 
-// The budgets. Times are those spent on a processor, so a busy or sleeping machine blames no script.
 const (
-	// MaxSteps is how many calls and jumps a copy can make in one turn. Counting
-	// them, unlike timing, stops an endless loop at the same place in every run.
-	MaxSteps = 25_000_000
-	// MaxTurnTime ends a turn whose steps are few but slow.
-	MaxTurnTime = 5 * time.Second
-	// MaxHangTime is when a turn that cannot be interrupted is given up.
-	MaxHangTime = 6 * time.Second
-	// MaxMemory is shared by the copies of a component.
-	MaxMemory = 128 << 20
-)
-
-const (
-	// Each overrun within a command halves the next turns' budgets, this many
-	// times at most, or a thousand copies of one faulty script would take minutes.
-	mostStepHalvings, mostTimeHalvings = 7, 4
-	watchdogTick                       = 50 * time.Millisecond
-	mostPerLook                        = 2 * watchdogTick
+	watchdogTick = 50 * time.Millisecond
+	mostPerLook  = 2 * watchdogTick
 	// scriptFileName is what web/sandbox/faults.ts looks for in a stack.
 	scriptFileName = "script.js"
 )
@@ -74,7 +61,7 @@ func New(bundle, script string) (*VM, error) {
 	}
 	v.run, v.resume, v.halt = e.property(v.runtime, "run"), e.property(v.runtime, "resume"), e.property(v.runtime, "halt")
 	v.progress = e.firstElement(e.property(v.runtime, "progress"))
-	e.limitMemory(MaxMemory)
+	e.limitMemory(budget.MaxMemory)
 	e.onRefusal(v.exhaust)
 	e.onPoll(v.isOverBudget)
 	return v, nil
@@ -139,29 +126,29 @@ func (v *VM) isOverBudget() bool {
 		v.polledTurn, v.polls = turn, 0
 	}
 	v.polls++
-	budget := MaxSteps / pollSteps >> min(v.overruns.Load(), mostStepHalvings)
-	v.interrupted = v.interrupted || v.outOfMemory || v.polls > budget || v.overdue.Load() == turn
+	most := budget.MaxSteps / pollSteps >> min(v.overruns.Load(), budget.MostStepHalvings)
+	v.interrupted = v.interrupted || v.outOfMemory || v.polls > most || v.overdue.Load() == turn
 	return v.interrupted
 }
 
 // exhaust has the engine stop at its next step, and leaves room to say where.
 func (v *VM) exhaust() {
 	v.outOfMemory = true
-	v.limitMemory(2 * MaxMemory)
+	v.limitMemory(2 * budget.MaxMemory)
 	atomic.StoreInt32(v.stepsUntilPoll(), 0)
 }
 
 // Watch returns when a turn has hung in a built-in function that cannot be interrupted.
 func (v *VM) Watch() {
-	watched, last := v.turn(), processorTime()
-	for elapsed := time.Duration(0); elapsed < MaxHangTime; time.Sleep(watchdogTick) {
-		turn, now := v.turn(), processorTime()
+	watched, last := v.turn(), cputime.Used()
+	for elapsed := time.Duration(0); elapsed < budget.MaxHangTime; time.Sleep(watchdogTick) {
+		turn, now := v.turn(), cputime.Used()
 		// One look counts for little, however late it comes, so a turn is interrupted well before it is given up.
 		elapsed, last = elapsed+min(now-last, mostPerLook), now
 		if turn != watched || v.calls.Load()%2 == 0 {
 			watched, elapsed = turn, 0
 		}
-		if elapsed > MaxTurnTime>>min(v.overruns.Load(), mostTimeHalvings) {
+		if elapsed > budget.MaxTurnTime>>min(v.overruns.Load(), budget.MostTimeHalvings) {
 			v.overdue.Store(watched)
 			atomic.StoreInt32(v.stepsUntilPoll(), 0)
 		}

@@ -1,4 +1,4 @@
-package vm
+package cputime
 
 import (
 	"time"
@@ -6,8 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// processorTime returns how long this process has spent on a processor.
-func processorTime() time.Duration {
+func used() time.Duration {
 	var created, exited, kernel, user windows.Filetime
 	_ = windows.GetProcessTimes(windows.CurrentProcess(), &created, &exited, &kernel, &user) // It fails only for wrong arguments.
 	// Filetime.Nanoseconds would take these for dates.

@@ -1,23 +1,19 @@
 import * as spine from "spine-4.3";
-import { type Export, type Rig, registerPipe, rigOf } from "./spine.ts";
+import { loaderOf } from "./spine.ts";
 
-const pipe = "spine-4.3";
-registerPipe(pipe, spine.SpinePipe);
+// Passing the whole module would keep the bundler from dropping what is unused.
+const series = {
+  SpinePipe: spine.SpinePipe,
+  SpineTexture: spine.SpineTexture,
+  TextureAtlas: spine.TextureAtlas,
+  AtlasAttachmentLoader: spine.AtlasAttachmentLoader,
+  SkeletonJson: spine.SkeletonJson,
+  SkeletonBinary: spine.SkeletonBinary,
+  Spine: spine.Spine,
+};
 
-export async function load({ skeleton, atlas: text, page }: Export): Promise<() => Rig> {
-  const atlas = new spine.TextureAtlas(text);
-  await Promise.all(atlas.pages.map(async (p) => p.setTexture(spine.SpineTexture.from(await page(p.name, p.pma)))));
-  const regions = new spine.AtlasAttachmentLoader(atlas);
-  const skeletonData =
-    typeof skeleton === "string"
-      ? new spine.SkeletonJson(regions).readSkeletonData(skeleton)
-      : new spine.SkeletonBinary(regions).readSkeletonData(skeleton);
-  return () => {
-    const view = new spine.Spine({ skeletonData, autoUpdate: false });
-    const wear = (skin: spine.Skin) => {
-      view.skeleton.setSkin(skin);
-      view.skeleton.setupPoseSlots();
-    };
-    return rigOf(view, { pipe, wear, resetPose: () => view.skeleton.setupPose() });
-  };
-}
+export const load = loaderOf(series, {
+  pipe: "spine-4.3",
+  resetSlots: (view) => view.skeleton.setupPoseSlots(),
+  resetPose: (view) => view.skeleton.setupPose(),
+});

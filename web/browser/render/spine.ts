@@ -30,35 +30,65 @@ export interface SpineRuntime {
 }
 
 /** The parts of a runtime's Spine class that every series has. */
-interface SpineView<Skin> extends Container {
+interface SpineView extends Container {
   skeleton: {
     data: Size & {
-      skins: Skin[];
+      skins: unknown[];
       slots: { name: string }[];
-      defaultSkin: Skin | null;
-      findSkin(name: string): Skin | null;
+      defaultSkin: unknown;
+      findSkin(name: string): unknown;
       findSlot(name: string): unknown;
       findAnimation(name: string): unknown;
     };
+    setSkin(skin: unknown): void;
   };
   state: { clearTracks(): void; setAnimation(track: number, name: string, loop: boolean): unknown };
   addSlotObject(slot: string, container: Container): void;
   update(seconds: number): void;
 }
 
+interface SpineAtlas {
+  pages: { name: string; pma: boolean; setTexture(texture: unknown): void }[];
+}
+
+/** The parts of a runtime's module that every series has. */
+interface Series<Atlas, Regions, Data, View> {
+  SpinePipe: unknown;
+  SpineTexture: { from(source: TextureSource): unknown };
+  TextureAtlas: new (text: string) => Atlas;
+  AtlasAttachmentLoader: new (atlas: Atlas) => Regions;
+  SkeletonJson: new (regions: Regions) => { readSkeletonData(text: string): Data };
+  SkeletonBinary: new (regions: Regions) => { readSkeletonData(bytes: Uint8Array): Data };
+  Spine: new (options: { skeletonData: Data; autoUpdate: boolean }) => View;
+}
+
 /** What the series spell differently. */
-interface Dialect<Skin> {
+interface Dialect<View> {
+  /** Every series calls its pipe "spine". With names of their own, two can draw in one game. */
   pipe: string;
-  wear(skin: Skin): void;
-  resetPose(): void;
+  resetSlots(view: View): void;
+  resetPose(view: View): void;
 }
 
-/** Every series calls its pipe "spine". With names of their own, two can draw in one game. */
-export function registerPipe(name: string, pipe: unknown): void {
-  extensions.add({ type: [ExtensionType.WebGLPipes, ExtensionType.CanvasPipes], name, ref: pipe });
+export function loaderOf<Atlas extends SpineAtlas, Regions, Data, View extends SpineView>(
+  spine: Series<Atlas, Regions, Data, View>,
+  dialect: Dialect<View>,
+): SpineRuntime["load"] {
+  const type = [ExtensionType.WebGLPipes, ExtensionType.CanvasPipes];
+  extensions.add({ type, name: dialect.pipe, ref: spine.SpinePipe });
+  return async ({ skeleton, atlas: text, page }) => {
+    const atlas = new spine.TextureAtlas(text);
+    await Promise.all(atlas.pages.map(async (p) => p.setTexture(spine.SpineTexture.from(await page(p.name, p.pma)))));
+    const regions = new spine.AtlasAttachmentLoader(atlas);
+    const skeletonData =
+      typeof skeleton === "string"
+        ? new spine.SkeletonJson(regions).readSkeletonData(skeleton)
+        : new spine.SkeletonBinary(regions).readSkeletonData(skeleton);
+    return () => rigOf(new spine.Spine({ skeletonData, autoUpdate: false }), dialect);
+  };
 }
 
-export function rigOf<Skin>(view: SpineView<Skin>, dialect: Dialect<Skin>): Rig {
+function rigOf<View extends SpineView>(view: View, dialect: Dialect<View>): Rig {
   const { data } = view.skeleton;
   Object.assign(view, { renderPipeId: dialect.pipe });
   return {
@@ -67,11 +97,13 @@ export function rigOf<Skin>(view: SpineView<Skin>, dialect: Dialect<Skin>): Rig 
     slots: data.slots.map(({ name }) => name),
     setSkin(name) {
       const skin = (name ? data.findSkin(name) : null) ?? data.defaultSkin ?? data.skins[0];
-      if (skin) dialect.wear(skin);
+      if (!skin) return;
+      view.skeleton.setSkin(skin);
+      dialect.resetSlots(view);
     },
     play(name, loop) {
       view.state.clearTracks();
-      dialect.resetPose();
+      dialect.resetPose(view);
       if (name && data.findAnimation(name)) view.state.setAnimation(0, name, loop);
     },
     attach(slot, container) {

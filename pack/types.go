@@ -1,12 +1,12 @@
 package pack
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tenon/tenon/internal/toolchain"
+	"github.com/tenon/tenon/internal/typescript"
 	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
 	"github.com/tenon/tenon/web"
@@ -81,7 +81,7 @@ func (p *Package) Declarations() string {
 	}
 	for _, object := range Objects(p.Manifest.Get("root")) {
 		if id := object.Get("id").Text(); p.objects[id] == object {
-			fmt.Fprintf(&objects, "    %s: %s;\n", literal(id), p.handleType(object))
+			fmt.Fprintf(&objects, "    %s: %s;\n", typescript.Literal(value.Of(id)), p.handleType(object))
 		}
 	}
 	for _, exposed := range p.Exposed {
@@ -89,14 +89,14 @@ func (p *Package) Declarations() string {
 		if !exposed.Default.Exists() {
 			optional = " | undefined"
 		}
-		fmt.Fprintf(&props, "    readonly %s: %s%s;\n", literal(exposed.Key()), typeScriptOf(exposed.Declaration.Type), optional)
+		fmt.Fprintf(&props, "    readonly %s: %s%s;\n", typescript.Literal(value.Of(exposed.Key())), typescript.Names(apiName).Type(exposed.Declaration.Type), optional)
 	}
 	this := "State"
 	if p.hasJavaScript() {
 		this = "State & Record<string, Payload>" // JavaScript adds to this without declaring.
 	}
 	return fmt.Sprintf(declarationsTemplate, toolchain.APIModule, toolchain.APIModuleAlias,
-		&api, union(p.namesOf(TextureAlias)), &objects, &props, this)
+		&api, typescript.OneOf(p.namesOf(TextureAlias)), &objects, &props, this)
 }
 
 // EditorConfig returns the tsconfig.json under which Check runs the compiler.
@@ -119,7 +119,7 @@ func (p *Package) handleType(object value.Value) string {
 			return e.ObjectID == object.Get("id").Text() && strings.HasPrefix(e.Field, "skeleton")
 		})
 		if spine := p.spineOf(object.Get("skeleton")); spine != nil && !swappable {
-			return fmt.Sprintf("Spine<%s, %s>", union(spine.Animations), union(spine.Skins))
+			return fmt.Sprintf("Spine<%s, %s>", typescript.OneOf(spine.Animations), typescript.OneOf(spine.Skins))
 		}
 		return "Spine"
 	default:
@@ -127,59 +127,14 @@ func (p *Package) handleType(object value.Value) string {
 	}
 }
 
-// typeScriptOf spells the type of a value whose defaults are filled.
-func typeScriptOf(t *schema.Type) string {
-	switch t.Kind {
-	case schema.KindBool:
-		return "boolean"
-	case schema.KindInt, schema.KindFloat:
-		return "number"
-	case schema.KindString:
-		return typeScriptOfString(t)
-	case schema.KindList:
-		return "Array<" + typeScriptOf(t.Elem) + ">"
-	case schema.KindRecord:
-		members := make([]string, len(t.Fields))
-		for i, field := range t.Fields {
-			colon := "?: "
-			if field.Required || field.Default.Exists() {
-				colon = ": "
-			}
-			members[i] = field.Name + colon + typeScriptOf(field.Type)
-		}
-		return "{ " + strings.Join(members, "; ") + " }"
-	default:
+// apiName gives the types that the component API has a name for.
+func apiName(t *schema.Type) string {
+	switch {
+	case t.Kind == schema.KindAny:
 		return "Payload"
-	}
-}
-
-func typeScriptOfString(t *schema.Type) string {
-	if t.Link != nil && t.Link.Target == string(TextureAlias) {
+	case t.Link != nil && t.Link.Target == string(TextureAlias):
 		return "TextureAlias"
+	default:
+		return ""
 	}
-	if len(t.Values) == 0 {
-		return "string"
-	}
-	names := make([]string, len(t.Values))
-	for i, allowed := range t.Values {
-		names[i] = allowed.Text()
-	}
-	return union(names)
-}
-
-func union(names []string) string {
-	if len(names) == 0 {
-		return "never"
-	}
-	literals := make([]string, len(names))
-	for i, name := range names {
-		literals[i] = literal(name)
-	}
-	return strings.Join(literals, " | ")
-}
-
-// literal quotes an author's text, so that it stays text in generated source.
-func literal(text string) string {
-	quoted, _ := json.Marshal(text) // A string always encodes.
-	return string(quoted)
 }

@@ -1,11 +1,9 @@
 package gen
 
 import (
-	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/tenon/tenon/internal/typescript"
 	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
 )
@@ -13,11 +11,10 @@ import (
 type tsPrinter struct {
 	printer
 	*model
-	plainKey *regexp.Regexp
 }
 
 func generateTypeScript(src Source) ([]File, error) {
-	p := &tsPrinter{model: newModel(src, true), plainKey: regexp.MustCompile(`^[A-Za-z_]\w*$`)}
+	p := &tsPrinter{model: newModel(src, true)}
 	// The file's own code needs these of the language's globals.
 	p.name("Array", "BigInt", "Error", "JSON", "Number", "Object", "Partial", "Pick", "Record", "RegExp", "String")
 	p.line("// %s\n", Mark)
@@ -27,7 +24,7 @@ func generateTypeScript(src Source) ([]File, error) {
 		p.doc("", d.Doc)
 		switch {
 		case d.isEnum():
-			p.line("export type %s = %s;", d.ident, tsValues(d.Values))
+			p.line("export type %s = %s;", d.ident, typescript.OneOf(d.Values))
 		case d.Kind == schema.KindTagged:
 			p.line("export type %s = %s;", d.ident, strings.Join(d.variantIdents(), " | "))
 		default:
@@ -43,27 +40,16 @@ func (p *tsPrinter) doc(indent, text string) {
 	}
 }
 
-func (p *tsPrinter) key(name string) string {
-	if p.plainKey.MatchString(name) {
-		return name
-	}
-	return value.Of(name).String()
-}
-
 func (p *tsPrinter) record(d *decl) {
 	p.line("export interface %s {", d.ident)
 	if d.union != nil {
-		p.line("  %s: %s;", p.key(d.union.Tag), value.Of(d.tagValue))
+		p.line("  %s: %s;", typescript.Key(d.union.Tag), typescript.Literal(value.Of(d.tagValue)))
 	}
 	defaults := value.NewTable()
 	var keys []value.Value
 	for _, field := range d.fields() {
-		optional := "?"
-		if isAlwaysThere(field) {
-			optional = ""
-		}
 		p.doc("  ", fieldDoc(field))
-		p.line("  %s%s: %s;", p.key(field.Name), optional, p.typeOf(field.Type))
+		p.line("  %s;", typescript.Names(p.nameOf).Member(field))
 		if v := defaultOf(field); v.Exists() {
 			keys = append(keys, value.Of(field.Name))
 			defaults.Add(field.Name).Set(v)
@@ -73,7 +59,7 @@ func (p *tsPrinter) record(d *decl) {
 		p.line("  [key: string]: unknown;")
 	}
 	if p.line("}"); len(keys) > 0 {
-		p.line("\n/** The schema's defaults for {@link %s}. */\nexport function default%[1]s(): Pick<%[1]s, %s> {", d.ident, tsValues(keys))
+		p.line("\n/** The schema's defaults for {@link %s}. */\nexport function default%[1]s(): Pick<%[1]s, %s> {", d.ident, typescript.OneOf(keys))
 		p.line("  return parse(%s);\n}", tsQuoted(jsonText(defaults)))
 	}
 }
@@ -81,58 +67,16 @@ func (p *tsPrinter) record(d *decl) {
 // tsQuoted prefers single quotes, in which JSON reads as it is.
 func tsQuoted(text string) string {
 	if strings.ContainsAny(text, "'\\\u2028\u2029") {
-		return value.Of(text).String()
+		return typescript.Literal(value.Of(text))
 	}
 	return "'" + text + "'"
 }
 
-func tsValues(values []value.Value) string {
-	texts := make([]string, len(values))
-	for i, v := range values {
-		if texts[i] = v.String(); v.Int() > value.MaxExactInt-1 || v.Int() < 1-value.MaxExactInt {
-			texts[i] += "n"
-		}
-	}
-	return strings.Join(texts, " | ")
-}
-
-func (p *tsPrinter) typeOf(t *schema.Type) string {
+func (p *tsPrinter) nameOf(t *schema.Type) string {
 	if d := p.byType[t]; d != nil {
 		return d.ident
-	}
-	switch {
-	case len(t.Values) > 0:
-		return tsValues(t.Values)
-	case t.Kind == schema.KindInt && t.Bits == 64:
+	} else if t.Kind == schema.KindInt && t.Bits == 64 && len(t.Values) == 0 {
 		return "number | bigint"
 	}
-	switch t.Kind {
-	case schema.KindNull:
-		return "null"
-	case schema.KindBool:
-		return "boolean"
-	case schema.KindString, schema.KindHost:
-		return "string"
-	case schema.KindInt, schema.KindFloat:
-		return "number"
-	case schema.KindVector, schema.KindColor:
-		return "[" + strings.Join(fieldNames(t.Fields), ": number, ") + ": number]"
-	case schema.KindList:
-		if elem := p.typeOf(t.Elem); strings.Contains(elem, "|") {
-			return "(" + elem + ")[]"
-		}
-		return p.typeOf(t.Elem) + "[]"
-	case schema.KindMap:
-		return fmt.Sprintf("Record<string, %s>", p.typeOf(t.Elem))
-	case schema.KindRecord:
-		return "Record<string, unknown>"
-	case schema.KindUnion:
-		var names []string
-		for _, variant := range t.Variants {
-			names = append(names, p.typeOf(variant))
-		}
-		return strings.Join(slices.Compact(names), " | ")
-	default:
-		return "unknown"
-	}
+	return ""
 }

@@ -20,7 +20,7 @@ import (
 )
 
 // zipOf returns the files, each under a prefix, and then entries that are written as they are given.
-func zipOf(t *testing.T, f files, prefix string, raw ...rawEntry) []byte {
+func zipOf(t testing.TB, f files, prefix string, raw ...rawEntry) []byte {
 	t.Helper()
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)

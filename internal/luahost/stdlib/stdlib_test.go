@@ -41,7 +41,7 @@ func run(t *testing.T, name, program string, limits vm.Limits) (string, *vm.Erro
 	return out.String(), err
 }
 
-func read(t *testing.T, name string) string {
+func read(t testing.TB, name string) string {
 	t.Helper()
 	text, err := os.ReadFile(name)
 	if err != nil {

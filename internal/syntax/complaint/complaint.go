@@ -30,7 +30,7 @@ func TooDeep(at diag.Location) diag.Diagnostic {
 // replaces the message or the hint. hopeless is set if the file is not text.
 func At(source *diag.Source, offset int, message, hint string) (d diag.Diagnostic, hopeless bool) {
 	text := source.Text
-	offset = min(offset, len(text))
+	offset = characterStart(text, min(offset, len(text)))
 	if bytes.IndexByte(text, 0) >= 0 && (offset < 4 || bytes.Count(text, []byte{0}) > 1) {
 		return diag.Errorf(diag.Syntax, diag.InFile(source.Name), "this is not a text file: it holds zero bytes").
 			WithHint("if it is text, save it as UTF-8"), true
@@ -49,6 +49,16 @@ func At(source *diag.Source, offset int, message, hint string) (d diag.Diagnosti
 		d.Hint = QuoteText
 	}
 	return d, false
+}
+
+// characterStart returns where the character that holds an offset begins, since a parser may point at any of its bytes.
+func characterStart(text []byte, offset int) int {
+	for start := max(offset-utf8.UTFMax+1, 0); start < offset; start++ {
+		if _, size := utf8.DecodeRune(text[start:]); start+size > offset {
+			return start
+		}
+	}
+	return offset
 }
 
 var (

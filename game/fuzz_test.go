@@ -16,7 +16,7 @@ func FuzzGame(f *testing.F) {
 	folder := game.NewFolder(os.DirFS("../examples/vault"), ".")
 	defer folder.Close()
 	start, _, _ := game.Open(f.Context(), "a.game.json", game.Blank("Test"), folder)
-	coin, err := folder.Release(f.Context(), "gold-coin", 1)
+	coin, err := folder.Release(f.Context(), "Gold Coin", 1)
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -30,7 +30,7 @@ func FuzzGame(f *testing.F) {
 	f.Add([]byte(small), uint8(1), "a", "", []byte(`{"type": "button", "id": "c", "onClick": {"action": "toggle", "targets": ["b"]}}`))
 	f.Add([]byte(small), uint8(2), "b", "a", []byte{})
 	for kind := range uint8(8) {
-		f.Add(placed.Game.Text(), kind, "gold-coin", "glow.visible", []byte("false"))
+		f.Add(placed.Game.Text(), kind, "goldCoin", "glow.visible", []byte("false"))
 	}
 	f.Fuzz(func(t *testing.T, text []byte, kind uint8, id, field string, data []byte) {
 		g, found, err := game.Open(t.Context(), "a.game.json", text, folder)

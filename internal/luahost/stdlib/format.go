@@ -27,7 +27,9 @@ func format(a vm.Args) []vm.Value {
 			rest = rest[1:]
 		} else if found {
 			var d directive
-			d, rest = readDirective(rest)
+			if d, rest = readDirective(after); !d.isValid() {
+				a.Raisef("invalid conversion '%%%s' to 'format'", after[:len(after)-len(rest)])
+			}
 			if argument++; argument >= len(a.Values) {
 				a.Refuse(argument, "no value")
 			}
@@ -57,18 +59,40 @@ func twoDigits(text string) (n int, rest string) {
 	return n, text
 }
 
-func (d directive) apply(a vm.Args, i int) string {
+// isValid reports whether the verb takes the flags, width and precision that it was given.
+func (d directive) isValid() bool {
+	only := func(flags string) bool { return strings.Trim(d.flags, flags) == "" }
 	switch d.verb {
 	case 'd', 'i':
-		return d.sprint('d', a.Int(i))
+		return only("-+ 0")
+	case 'u':
+		return only("-0")
 	case 'x', 'X', 'o':
-		return d.sprint(d.verb, uint64(a.Int(i)))
-	case 'e', 'E', 'f', 'F', 'g', 'G', 'a', 'A':
-		return d.float(a.Number(i).Float())
+		return only("-#0")
+	case 'e', 'E', 'f', 'g', 'G', 'a', 'A':
+		return true
+	case 's':
+		return only("-")
+	case 'c', 'p':
+		return only("-") && d.precision < 0
+	default:
+		return d == directive{verb: 'q', precision: -1}
+	}
+}
+
+func (d directive) has(flag string) bool { return strings.Contains(d.flags, flag) }
+
+func (d directive) apply(a vm.Args, i int) string {
+	switch d.verb {
+	case 'd', 'i', 'u', 'x', 'X', 'o':
+		return d.integer(a.Int(i))
 	case 'c':
 		return d.pad(string([]byte{byte(a.Int(i))}))
 	case 's', 'p':
 		text := a.ToString(a.Get(i))
+		if d != (directive{verb: d.verb, precision: -1}) && strings.Contains(text, "\x00") {
+			a.Refuse(i, "string contains zeros")
+		}
 		if d.precision >= 0 {
 			text = text[:min(d.precision, len(text))]
 		}
@@ -76,40 +100,93 @@ func (d directive) apply(a vm.Args, i int) string {
 	case 'q':
 		return literal(a, i)
 	default:
-		a.Raisef("invalid conversion '%%%c' to 'format'", d.verb)
-		return ""
+		return d.float(a.Number(i).Float())
 	}
 }
 
-func (d directive) sprint(verb byte, number any) string {
-	pattern := "%" + d.flags
-	if d.width > 0 {
-		pattern += strconv.Itoa(d.width)
+func (d directive) integer(n int64) string {
+	prefix, digits := "", strconv.FormatUint(uint64(n), 10)
+	switch d.verb {
+	case 'd', 'i':
+		prefix, digits = d.sign(n < 0), strings.TrimPrefix(strconv.FormatInt(n, 10), "-")
+	case 'o':
+		digits = strconv.FormatUint(uint64(n), 8)
+	case 'x', 'X':
+		if digits = strconv.FormatUint(uint64(n), 16); d.has("#") && n != 0 {
+			prefix = "0x"
+		}
 	}
 	if d.precision >= 0 {
-		pattern += "." + strconv.Itoa(d.precision)
+		digits = withZeros(strings.TrimPrefix(digits, "0"), d.precision)
 	}
-	return fmt.Sprintf(pattern+string(verb), number)
+	if d.verb == 'o' && d.has("#") && !strings.HasPrefix(digits, "0") {
+		digits = "0" + digits
+	}
+	return d.number(prefix, digits, d.precision < 0)
 }
 
 func (d directive) float(f float64) string {
 	const usualPrecision = 6
-	switch {
-	case math.IsInf(f, 0) || math.IsNaN(f):
-		return d.pad(vm.Float(f).String())
-	case d.verb == 'a' || d.verb == 'A':
-		// Go pads the exponent to two digits, and C does not.
-		return strings.NewReplacer("+0", "+", "p-0", "p-", "P-0", "P-").Replace(d.sprint(d.verb+'x'-'a', f))
-	case d.precision < 0:
+	prefix, verb := d.sign(math.Signbit(f) && !math.IsNaN(f)), d.verb|('a'-'A')
+	if f = math.Abs(f); math.IsInf(f, 0) || math.IsNaN(f) {
+		return d.number(prefix, vm.Float(f).String(), false)
+	}
+	if d.precision < 0 && verb != 'a' {
 		d.precision = usualPrecision
 	}
-	return d.sprint(d.verb, f)
+	var digits string
+	switch {
+	case verb == 'a':
+		prefix, digits = prefix+"0x", hexadecimal(f, d.precision)
+	case verb == 'g' && d.has("#"):
+		digits = fmt.Sprintf("%#.*g", max(d.precision, 1), f)
+	default:
+		digits = strconv.FormatFloat(f, verb, d.precision, 64)
+	}
+	if d.has("#") && !strings.Contains(digits, ".") {
+		end := strings.IndexAny(digits+"e", "ep")
+		digits = digits[:end] + "." + digits[end:]
+	}
+	return d.number(prefix, digits, true)
+}
+
+// hexadecimal spells a number that has no sign, without the zero that Go puts before a short exponent.
+func hexadecimal(f float64, precision int) string {
+	return strings.NewReplacer("0x", "", "p+0", "p+", "p-0", "p-").Replace(strconv.FormatFloat(f, 'x', precision, 64))
+}
+
+func (d directive) sign(negative bool) string {
+	switch {
+	case negative:
+		return "-"
+	case d.has("+"):
+		return "+"
+	case d.has(" "):
+		return " "
+	default:
+		return ""
+	}
+}
+
+// number joins a number's parts at the directive's width, in the case of its verb.
+func (d directive) number(prefix, digits string, takesZeros bool) string {
+	if takesZeros && d.has("0") && !d.has("-") {
+		digits = withZeros(digits, d.width-len(prefix))
+	}
+	if d.verb <= 'Z' {
+		return d.pad(strings.ToUpper(prefix + digits))
+	}
+	return d.pad(prefix + digits)
+}
+
+func withZeros(digits string, length int) string {
+	return strings.Repeat("0", max(length-len(digits), 0)) + digits
 }
 
 // pad counts bytes, where fmt would count characters.
 func (d directive) pad(text string) string {
 	padding := strings.Repeat(" ", max(d.width-len(text), 0))
-	if strings.Contains(d.flags, "-") {
+	if d.has("-") {
 		return text + padding
 	}
 	return padding + text

@@ -61,10 +61,14 @@ func FuzzLuaLibrary(f *testing.F) {
 	} {
 		f.Add(uint8(i), a, "crab (a)bb 12.", "<%1%0>", 1, 2.5)
 	}
-	agree := startLua(f)
+	agree, address := startLua(f), regexp.MustCompile(`%[-\d]*p`)
 	f.Fuzz(func(t *testing.T, call uint8, a, b, c string, i int, x float64) {
+		chosen := calls[int(call)%len(calls)]
+		if strings.Contains(chosen, "format") && address.MatchString(a) {
+			return
+		}
 		agree(t, fmt.Sprintf("local a, b, c, i, x = %s, %s, %s, %d | 0, tonumber('%x') or 1/0 return %s",
-			quote(a), quote(b), quote(c), i, x, calls[int(call)%len(calls)]))
+			quote(a), quote(b), quote(c), i, x, chosen))
 	})
 }
 
@@ -76,8 +80,8 @@ func quote(text string) string {
 	return `"` + out.String() + `"`
 }
 
-// unspecified matches what differs from one machine to the next: an address, and the sign of nan.
-var unspecified = regexp.MustCompile(`(?i)%[-\d]*p|: 0x|: builtin|nan`)
+// unspecified matches what differs from one machine to the next: an address, the sign of nan, and the first digit of %a.
+var unspecified = regexp.MustCompile(`(?i): 0x|: builtin|nan|0x0*[02]\.?[\da-f]*p`)
 
 // startLua returns a function that requires a program to do the same here as in lua5.4, unless it passes a small budget.
 func startLua(f *testing.F) func(t *testing.T, program string) {
@@ -117,7 +121,7 @@ func startLua(f *testing.F) func(t *testing.T, program string) {
 		if _, readErr := io.ReadFull(answers, want); err != nil || readErr != nil {
 			t.Fatal(err, readErr)
 		}
-		if got != string(want) && !unspecified.MatchString(got+string(want)+program) {
+		if got != string(want) && !unspecified.MatchString(got+string(want)) {
 			t.Fatalf("%s\n ours: %.500s\n lua: %.500s", program, got, want)
 		}
 	}

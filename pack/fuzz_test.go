@@ -51,10 +51,10 @@ func FuzzPackage(f *testing.F) {
 	})
 }
 
-// decodes leaves out WebP, whose decoder does not read as far as browsers do.
+// decodes leaves out what Go takes and browsers do not: a WebP that is cut short, and a JPEG that begins with no marker.
 func decodes(content []byte) bool {
 	size, format, err := image.DecodeConfig(bytes.NewReader(content))
-	if err != nil || format == "webp" || min(size.Width, size.Height) == 0 || max(size.Width, size.Height) > 256 {
+	if err != nil || format == "webp" || (format == "jpeg" && content[2] != 0xff) || min(size.Width, size.Height) == 0 || max(size.Width, size.Height) > 256 {
 		return false
 	}
 	_, _, err = image.Decode(bytes.NewReader(content))

@@ -54,17 +54,25 @@ func (c *checker) checkScript(ctx context.Context, options Options) error {
 	if source == nil {
 		return nil
 	}
-	compiled, found := toolchain.Compile(source)
+	err := c.compile(ctx, source, options)
+	if limit, ok := errors.AsType[*toolchain.LimitError](err); ok {
+		c.found.Add(diag.Errorf(diag.Limit, diag.InFile(source.Name), "%v", limit).WithHint("simplify its deepest nesting and its largest types"))
+		return nil
+	}
+	return err
+}
+
+func (c *checker) compile(ctx context.Context, source *diag.Source, options Options) error {
+	compiled, found, err := toolchain.CompileApart(ctx, source)
+	if err != nil {
+		return err
+	}
 	c.found = slices.Concat(c.found, found, mistypedHooks(source))
 	// Types that are generated from a faulty manifest would only repeat its faults.
 	if found.HasErrors() || !c.typesAreSound() {
 		return nil
 	}
 	failures, err := c.typeCheck(ctx, source, options)
-	if errors.Is(err, toolchain.ErrTooSlow) {
-		c.found.Add(diag.Errorf(diag.Limit, diag.InFile(source.Name), "this script's types take more than %v to check", toolchain.MaxCheckTime))
-		return nil
-	}
 	if err == nil && len(failures) == 0 && !compiled.HasDefaultExport() {
 		failures = append(failures, toolchain.TypeError{Location: diag.InFile(source.Name), InExport: true})
 	}

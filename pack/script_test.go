@@ -101,6 +101,7 @@ func TestBracketsCanNest256Deep(t *testing.T) {
 	cases{
 		"at the limit": {beginning("lamp.ts", nested(256)), ""},
 		"far past it":  {beginning("lamp.ts", nested(20_000)), "limit lamp.ts:1:257 … 256 deep"},
+		"no brackets":  {beginning("lamp.ts", strings.Repeat("!", 100_000)+"1;"), "limit lamp.ts:1:1 … MiB of"},
 		"in text":      {beginning("lamp.ts", fmt.Sprintf("'%[1]s'; \"\\\"%[1]s\"; `\n%[1]s`; /*\n%[1]s */ // %[1]s", open)), ""},
 		"in patterns":  {beginning("lamp.ts", strings.Repeat(`/\(/;`, 300)), ""},
 	}.run(t)

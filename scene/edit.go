@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/syntax/splice"
@@ -70,6 +71,9 @@ func (s *Scene) Create(e NewEntity) (*Edit, error) {
 func (s *Scene) checkFreeName(name string) error {
 	if strings.TrimSpace(name) == "" {
 		return errors.New("an entity needs a name")
+	}
+	if !utf8.ValidString(name) {
+		return errNotUTF8
 	}
 	if taken := s.Entity(name); taken != nil {
 		return fmt.Errorf("there is already an entity named %s, at %s", value.Quote(name), taken.Location().FileLine())

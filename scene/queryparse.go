@@ -142,9 +142,10 @@ func (p *parser) joined(op operator) *condition {
 }
 
 func (p *parser) term() *condition {
-	if p.depth++; p.depth > value.MaxDepth {
+	if p.depth > value.MaxDepth {
 		p.fail(p.token, diag.Limit, "", "nested more than %d levels deep", value.MaxDepth)
 	}
+	p.depth++
 	defer func() { p.depth-- }()
 	switch {
 	case p.accept("not"):

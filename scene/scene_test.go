@@ -117,6 +117,16 @@ func TestQueriesSelectByTheValuesInForce(t *testing.T) {
 	}
 }
 
+func TestAQueryCanNest256Deep(t *testing.T) {
+	loader, _ := load(t, map[string]string{"a.scene.toml": armoury})
+	for _, depth := range []int{256, 257} {
+		_, err := loader.ParseQuery("entities where " + strings.Repeat("(", depth) + "has gear" + strings.Repeat(")", depth))
+		if (err == nil) != (depth == 256) {
+			t.Errorf("%d deep: %v", depth, err)
+		}
+	}
+}
+
 func TestAQueryThatCouldNeverMatchIsRefused(t *testing.T) {
 	loader, _ := load(t, map[string]string{"a.scene.toml": armoury})
 	for query, want := range map[string]string{

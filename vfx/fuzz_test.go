@@ -21,7 +21,7 @@ func FuzzVFX(f *testing.F) {
 		f.Add([]byte(base), "/* uniform int u_a; */ layout(std140) uniform B { mat2 m[f(1, 2)], n; } b; // uniform")
 	}
 	f.Fuzz(func(t *testing.T, text []byte, shader string) {
-		glsl, _ := json.Marshal(shader + "\n*/;};\nuniform highp float u_a; uniform vec2 u_c[2], u_b;")
+		glsl, _ := json.Marshal(shader + "\n*/;};};\nuniform highp float u_a; uniform vec2 u_c[2], u_b;")
 		if found := vfx.Validate("fx", changed("live", "live.fragGlsl", string(glsl))); len(found) > 0 {
 			t.Fatalf("%s: %v", glsl, found)
 		}

@@ -18,7 +18,7 @@ var bracketOrText = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // checkNesting is no parser. What it misreads in a regular expression is far
-// less than the limit, and what it misses is left to MaxCheckTime.
+// less than the limit, and what it misses is left to the compilers' limits.
 func checkNesting(source *diag.Source) diag.List {
 	depth := 0
 	for _, match := range bracketOrText().FindAllIndex(source.Text, -1) {

@@ -17,11 +17,8 @@ import (
 	"github.com/tenon/tenon/diag"
 )
 
-// MaxCheckTime is how long the TypeScript compiler may take over one script, on a machine that has nothing else to do.
-const MaxCheckTime = 20 * time.Second
-
-// mostCheckAttempts is how often the compiler is started, each time with twice as long, while other work holds it up.
-const mostCheckAttempts = 4
+// maxCheckTime is how long the TypeScript compiler may take over one script, on a machine that has nothing else to do.
+const maxCheckTime = 20 * time.Second
 
 // The files that are written beside a script for the compiler.
 const (
@@ -69,11 +66,9 @@ type TypeError struct {
 	InExport bool
 }
 
-// ErrTooSlow is returned for a script whose types take longer than MaxCheckTime.
-var ErrTooSlow = errors.New("the type check took too long")
-
 // TypeCheck checks a script that Compile has passed against the declarations
 // of its package. The compiler sees only a folder that holds copies of the two.
+// Types that are too much work give a [*LimitError].
 func TypeCheck(ctx context.Context, source *diag.Source, declarations string, progress io.Writer, flags ...string) ([]TypeError, error) {
 	tools, err := Install(ctx, progress)
 	if err != nil {
@@ -91,7 +86,7 @@ func TypeCheck(ctx context.Context, source *diag.Source, declarations string, pr
 	if err := writeProject(dir, source, declarations); err != nil {
 		return nil, err
 	}
-	output, err := runPatiently(ctx, MaxCheckTime, func(ctx context.Context) *exec.Cmd {
+	output, err := runPatiently(ctx, maxCheckTime, func(ctx context.Context) *exec.Cmd {
 		command := exec.CommandContext(ctx, compiler, append([]string{"--project", ".", "--pretty", "false", "--checkers", "1"}, flags...)...)
 		command.Dir = dir
 		return command
@@ -104,28 +99,6 @@ func TypeCheck(ctx context.Context, source *diag.Source, declarations string, pr
 		return nil, fmt.Errorf("the TypeScript compiler failed (%w): %.2000s", err, output)
 	}
 	return found, nil
-}
-
-var errBusy = errors.New("this machine is too busy to run the TypeScript compiler; try again")
-
-// runPatiently blames a command for running out of time only if it had a processor for half of the limit.
-func runPatiently(ctx context.Context, limit time.Duration, newCommand func(context.Context) *exec.Cmd) ([]byte, error) {
-	for attempt := range mostCheckAttempts {
-		limited, cancel := context.WithTimeout(ctx, limit<<attempt)
-		command := newCommand(limited)
-		output, err := command.CombinedOutput()
-		timedOut := err != nil && limited.Err() != nil
-		cancel()
-		switch state := command.ProcessState; {
-		case ctx.Err() != nil:
-			return nil, context.Cause(ctx)
-		case !timedOut:
-			return output, err
-		case state != nil && state.UserTime()+state.SystemTime() >= limit/2:
-			return nil, ErrTooSlow
-		}
-	}
-	return nil, errBusy
 }
 
 func writeProject(dir string, source *diag.Source, declarations string) error {

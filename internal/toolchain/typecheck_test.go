@@ -1,12 +1,14 @@
 package toolchain
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -24,6 +26,10 @@ func TestMain(m *testing.M) {
 	case "works":
 		sha256.Sum256(make([]byte, 64<<20))
 		os.Exit(1)
+	case "hoards":
+		held := bytes.Repeat([]byte{1}, 128<<20)
+		time.Sleep(time.Minute)
+		runtime.KeepAlive(held)
 	case "answers":
 		fmt.Print("done")
 	default:
@@ -52,7 +58,16 @@ func TestACompilerThatGotNoProcessorIsRunAgain(t *testing.T) {
 
 func TestACompilerThatWorkedPastTheLimitIsTooSlow(t *testing.T) {
 	_, err := runPatiently(t.Context(), time.Nanosecond, func(context.Context) *exec.Cmd { return standIn(t.Context(), "works") })
-	if !errors.Is(err, ErrTooSlow) {
+	if !errors.As(err, new(*LimitError)) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestACompilerThatHoldsTooMuchIsEnded(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("memory is watched only on Linux")
+	}
+	if _, err := runWithin(standIn(t.Context(), "hoards"), 64<<20); !errors.Is(err, errTooLarge) {
 		t.Errorf("got %v", err)
 	}
 }

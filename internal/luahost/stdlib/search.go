@@ -56,7 +56,7 @@ func gmatch(a vm.Args) []vm.Value {
 				return m.appendCaptures(a.Return(), whole)
 			}
 		}
-		return a.Return(vm.Nil)
+		return nil
 	}))
 }
 

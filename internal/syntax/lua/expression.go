@@ -19,7 +19,7 @@ func (p *parser) expression() ID { return p.operators(0) }
 
 // operators parses an expression as far as its operators bind more tightly than limit.
 func (p *parser) operators(limit uint8) ID {
-	p.descend()
+	p.descend(p.token == tokenOpenBrace || p.token == tokenOpenParen)
 	start := p.start
 	var left ID
 	if op := p.token; op == Not || op == Sub || op == Length || op == Tilde {

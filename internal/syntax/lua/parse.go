@@ -98,8 +98,9 @@ func (p *parser) link(list *siblings, id ID) {
 	list.last = id
 }
 
-func (p *parser) descend() {
-	if p.depth++; p.depth > value.MaxDepth {
+// descend goes into a block or an expression. The file's own block is no level, nor is a plain value in the innermost one.
+func (p *parser) descend(isLevel bool) {
+	if p.depth++; p.depth > value.MaxDepth+2 || (isLevel && p.depth > value.MaxDepth+1) {
 		panic(complaint.TooDeep(p.locate(p.start, p.end)))
 	}
 }

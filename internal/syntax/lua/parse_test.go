@@ -53,10 +53,13 @@ func TestASyntaxErrorSaysWhereAndWhatToDo(t *testing.T) {
 	}
 }
 
-func TestDeepNestingIsALimit(t *testing.T) {
-	for _, text := range []string{"t = " + strings.Repeat("{", 1e5), "t = " + strings.Repeat("(", 1e5), "t = " + strings.Repeat("- ", 1e5), strings.Repeat("do ", 1e5)} {
-		if _, found := parse(text); len(found) != 1 || found[0].Code != diag.Limit {
-			t.Errorf("%.20s gave %v", text, found)
+func TestNestingIsReadUpToTheLimitAndRefusedPastIt(t *testing.T) {
+	for _, shape := range [][4]string{{"t = ", "{", "1", "}"}, {"t = ", "{", "", "}"}, {"t = ", "(", "1", ")"}, {"t = ", "- ", "1", ""}, {"", "do ", "", "end "}} {
+		for depth, want := range map[int]int{256: 0, 257: 1, 1e5: 1} {
+			_, found := parse(shape[0] + strings.Repeat(shape[1], depth) + shape[2] + strings.Repeat(shape[3], depth))
+			if len(found) != want || (want > 0 && found[0].Code != diag.Limit) {
+				t.Errorf("%q, %d deep, gave %v", shape, depth, found)
+			}
 		}
 	}
 }

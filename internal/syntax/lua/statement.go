@@ -24,7 +24,7 @@ func (p *parser) block() ID {
 }
 
 func (p *parser) statements(scope blockScope) ID {
-	p.descend()
+	p.descend(true)
 	var list siblings
 	start, returned := p.start, false
 	for !returned && !p.atBlockEnd() {

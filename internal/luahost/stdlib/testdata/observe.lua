@@ -30,7 +30,7 @@ return function(program)
   function env.print(...)
     for i = 1, select("#", ...) do out[#out + 1] = show((select(i, ...))) end
   end
-  local chunk = load(program, "=program", "t", env)
+  local chunk = load(" " .. program, "=program", "t", env)
   if not chunk then return "does not parse" end
   env.print(env.pcall(chunk))
   return table.concat(out, " ")

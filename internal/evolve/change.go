@@ -65,7 +65,7 @@ func (c *change) diagnostic() diag.Diagnostic {
 	case len(c.touches) == 0:
 		d.Hint = "no content here is touched"
 	case c.rule.Impact == Migrated:
-		d.Hint = cmp.Or(c.effect, "tenon migrate rewrites") + " " + count
+		d.Hint = cmp.Or(c.effect, "`tenon migrate` rewrites") + " " + count
 	case c.effect != "":
 		d.Hint = "this silently changes " + count + " " + c.effect
 	default:

@@ -34,6 +34,29 @@ func (l *Library) Changes(ctx context.Context, team, componentID string, files [
 	return changes, err
 }
 
+// History is what a version changed from the one before.
+type History struct {
+	Changes []string `json:"changes" doc:"A line for each difference. The first version has none."`
+}
+
+// History compares a version with the one before it.
+func (l *Library) History(ctx context.Context, team, componentID string, number int64) (History, error) {
+	summary, err := findVersion(ctx, l.db, team, componentID, number)
+	if err != nil || number == 1 {
+		return History{[]string{}}, err
+	}
+	after, err := l.loadRelease(ctx, team, summary)
+	if err != nil {
+		return History{}, err
+	}
+	before, err := l.findRelease(ctx, team, componentID, number-1)
+	if err != nil {
+		return History{}, err
+	}
+	lines, err := evolve.History(ctx, before.Package, after.Package, hashOf)
+	return History{lines}, err
+}
+
 // gamesWithCopies opens each game under its project's name, which its copies' places then carry.
 func (l *Library) gamesWithCopies(ctx context.Context, team, componentID string) (games []*game.Game, err error) {
 	uses, err := usesOf(ctx, l.db, team, componentID)

@@ -59,6 +59,9 @@ func (s *Server) addComponents() {
 	route(s, "GET "+version+"/script", "Get a version's script, as written and as compiled", func(ctx context.Context, in *versionPath) (*body[library.Script], error) {
 		return answer(s.library.Script(ctx, teamOf(ctx), in.ID, in.Number))
 	})
+	route(s, "GET "+version+"/changes", "Say what a version changed from the one before", func(ctx context.Context, in *versionPath) (*body[library.History], error) {
+		return answer(s.library.History(ctx, teamOf(ctx), in.ID, in.Number))
+	})
 	route(s, "GET "+version+"/data", "Get a game that is one copy of a version, as a renderer takes it", func(ctx context.Context, in *versionPath) (*body[json.RawMessage], error) {
 		return answer(s.library.Showcase(ctx, teamOf(ctx), in.ID, in.Number))
 	})

@@ -62,6 +62,7 @@ func routeAccess() map[string]access {
 		"GET " + version:                             {401, 404, nil},
 		"GET " + version + "/script":                 {401, 404, nil},
 		"GET " + version + "/files/{fileName}":       {401, 404, nil},
+		"GET " + version + "/changes":                {401, 404, nil},
 		"GET " + version + "/data":                   {401, 404, nil},
 		"POST /api/components/{componentId}/changes": {401, 404, object{"files": []object{}}},
 		"GET /api/components/{componentId}/projects": {401, 404, nil},

@@ -86,7 +86,7 @@ func (v visitor) updateAndUndo(next parcel) {
 	v.sees("becomes its next version, v2", `"halo.visible" is no longer exposed`, "copy "+copyID+"_2")
 	v.review("what a new version changes")
 	v.press(rights, "Upload new version", "Preview it")
-	v.sees("No longer exposes halo.visible", "Now exposes halo.alpha")
+	v.sees("Versions", `"halo.visible" is no longer exposed`, `"halo.alpha" is now exposed`)
 	v.page.Eval("location.hash = " + editor)
 	v.press(copyID + "_2")
 	v.sees("↑v2", "Update available (v1 → v2)")

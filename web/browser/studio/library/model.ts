@@ -21,10 +21,8 @@ export interface Exposed {
 }
 
 export interface Version extends Summary {
-  package: { root: unknown };
   exposed: Exposed[];
   assets: { alias: string; kind: string; files: string[] }[];
-  files: { fileName: string; sizeBytes: number; sha256: string }[];
   aliases: Record<string, string>;
   warnings: Diagnostic[];
 }

@@ -5,7 +5,6 @@ import { call, get, getAll } from "../api.ts";
 import { bytes, count, when, words } from "../ui/format.ts";
 import { useLoad } from "../ui/hooks.ts";
 import { Ask, Await, Badge, Button, Diagnostics, Dialog, Table } from "../ui/parts.tsx";
-import { changes } from "./changes.ts";
 import { keyOf, pathOf, type Summary, type Version } from "./model.ts";
 import { ViewScript } from "./script.tsx";
 import { Thumbnail } from "./thumbnail.tsx";
@@ -44,8 +43,8 @@ function Contents({ version: { exposed, assets, warnings } }: { version: Version
 function Changes({ of }: { of: Summary }) {
   const load = async () => {
     if (of.version === 1) return ["The first version"];
-    const [before, after] = [{ ...of, version: of.version - 1 }, of];
-    return changes(await get<Version>(pathOf(before)), await get<Version>(pathOf(after)));
+    const { changes } = await get<{ changes: string[] }>(`${pathOf(of)}/changes`);
+    return changes.length > 0 ? changes : ["The same objects, exposed fields and files"];
   };
   return (
     <Await loaded={useLoad(load, [])}>

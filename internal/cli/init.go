@@ -65,6 +65,9 @@ func (a *app) create(dir string, files []disk.Change) error {
 	for _, file := range files {
 		a.say("created %s", file.Name)
 	}
+	if strings.ContainsAny(dir, " '&();") {
+		dir = `"` + dir + `"` // Every shell takes these quotes.
+	}
 	a.say("next: tenon check %s", dir)
 	return nil
 }

@@ -93,7 +93,12 @@ func definitionNames(all []definition) []string {
 }
 
 func named(all []definition, name string) ([]definition, error) {
-	hint := value.DidYouMean(diag.Suggest(name, definitionNames(all)...))
+	names := definitionNames(all)
+	// A modder knows the constructor, Pal, and not its spec, Pal.Spec.
+	if spec := name + ".Spec"; slices.Contains(names, spec) && !slices.Contains(names, name) {
+		name = spec
+	}
+	hint := value.DidYouMean(diag.Suggest(name, names...))
 	if all = slices.DeleteFunc(all, func(d definition) bool { return d.Name != name }); len(all) == 0 {
 		return nil, fmt.Errorf("there is no schema %s; %s", value.Quote(name), cmp.Or(hint, "`tenon schema` lists them"))
 	}

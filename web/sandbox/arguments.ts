@@ -1,6 +1,6 @@
 // Types can be cast away, so the runtime checks what a script passes.
 
-export const maxNameLength = 256;
+const maxNameLength = 256;
 export const maxTextLength = 64 * 1024;
 
 export function refuse(what: string, expected: string, got: unknown): never {

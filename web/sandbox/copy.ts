@@ -10,14 +10,14 @@ import type { Stage } from "./stage.ts";
 import { Timers } from "./timers.ts";
 
 /** How many events and actions one copy can send in a frame. Each whole KB of data counts as one more. */
-export const maxSends = 10_000;
+const maxSends = 10_000;
 /** Many copies share this allowance instead, down to minSends each, so that a storm ends before memory does. */
-export const maxSendsOfAll = 100_000;
-export const minSends = 100;
+const maxSendsOfAll = 100_000;
+const minSends = 100;
 /** How many of those can be an event that is among its own causes. */
-export const maxEchoes = 1_000;
+const maxEchoes = 1_000;
 /** How many different events can lead from one to the next in a frame. */
-export const maxCauses = 100;
+const maxCauses = 100;
 
 /**
  * A compiled script. Each call runs the module afresh, so its variables belong to one copy.

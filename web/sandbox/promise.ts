@@ -24,7 +24,7 @@ export function dropJobs(): void {
 
 type Settle = (result: unknown) => void;
 
-export class ScriptPromise {
+class ScriptPromise {
   #state: "pending" | "fulfilled" | "rejected" = "pending";
   #result: unknown;
   #reactions: (() => void)[] = [];

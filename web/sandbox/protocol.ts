@@ -61,7 +61,7 @@ export type Command =
   | { do: "destroy"; ids: string[] }
   | { do: "collect" };
 
-export type FaultKind = "exception" | "endless-loop" | "event-storm" | "recursion" | "out-of-memory";
+type FaultKind = "exception" | "endless-loop" | "event-storm" | "recursion" | "out-of-memory";
 
 export interface Position {
   line: number;

@@ -1,6 +1,6 @@
 import { callable, finite } from "./arguments.ts";
 
-export const maxTimers = 10_000;
+const maxTimers = 10_000;
 
 /** A shorter delay would let a timer that sets itself keep a frame from ending. */
 const shortestDelayMs = 1;

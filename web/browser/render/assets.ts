@@ -10,7 +10,7 @@ export interface Shelf {
   rigs: Map<string, () => Rig>;
 }
 
-export interface Locations {
+interface Locations {
   /** What the URLs in the game's data are relative to. */
   game: URL;
   /** Returns the runtime for a series of Spine, or undefined if there is none. */

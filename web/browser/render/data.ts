@@ -7,7 +7,7 @@ export interface Size {
   height: number;
 }
 
-export interface TextStyle {
+interface TextStyle {
   fontFamily: string;
   fontSize: number;
   fontWeight: "normal" | "bold";
@@ -43,7 +43,7 @@ export interface AssetData {
   skeletons: Record<string, SkeletonData>;
 }
 
-export interface ScriptData {
+interface ScriptData {
   file: string;
   code: string;
   sourceMap: string;

@@ -12,7 +12,7 @@ import type { Rig } from "./spine.ts";
 export const gameOwner = "";
 
 /** One object on the stage. */
-export class Node {
+class Node {
   readonly view = new Container();
   readonly content: Content | undefined;
   /** The point of the parent from which the position is measured. */

@@ -18,7 +18,7 @@ export interface Rig {
   advance(seconds: number): void;
 }
 
-export interface Export {
+interface Export {
   skeleton: string | Uint8Array;
   atlas: string;
   page(name: string, premultiplied: boolean): Promise<TextureSource>;

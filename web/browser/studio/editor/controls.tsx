@@ -22,7 +22,7 @@ export interface Control {
 
 export type Forms = Record<string, Control[]>;
 
-export interface ControlProps {
+interface ControlProps {
   control: Control;
   label: string;
   value: unknown;

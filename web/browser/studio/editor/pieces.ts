@@ -6,7 +6,7 @@ import { type GameData, type GameObject, objectsOf } from "../../render/data.ts"
 import { gameOwner, SceneView } from "../../render/scene.ts";
 import type { Entry } from "./model.ts";
 
-export interface Piece {
+interface Piece {
   entry: Entry;
   /** What it was built from. */
   source: string;
@@ -16,7 +16,7 @@ export interface Piece {
 }
 
 /** Where an object is: its own box, and the matrices from it and from its parent to the game. */
-export interface Frame {
+interface Frame {
   box: Bounds;
   matrix: Matrix;
   parent: Matrix;

@@ -13,7 +13,7 @@ export interface Summary {
   createdAt: string;
 }
 
-export interface Exposed {
+interface Exposed {
   objectId: string;
   field: string;
   label?: string;

@@ -59,6 +59,9 @@ type ErrorReport struct {
 	Column    int    `json:"column"`
 }
 
+// MaxErrorReportSize is the most bytes that whoever takes an [ErrorReport] need read.
+const MaxErrorReportSize = 64 << 10
+
 // Build is a static site that runs under any path.
 type Build struct {
 	// Files end with the page, so that writing them in order never shows half a game.

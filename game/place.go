@@ -82,8 +82,7 @@ func (op Override) apply(d *draft) error {
 	}
 	if !exposes(release.Package, op.Key) {
 		_, found := release.Package.Overrides(value.Of(map[string]bool{op.Key: true}))
-		parts := slices.Concat([]string{found[0].Message, found[0].Hint}, found[0].Notes)
-		return refuse("%s", strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; "))
+		return refuse("%s", strings.Join(append([]string{found[0].Summary()}, found[0].Notes...), "; "))
 	}
 	d.IDs = []string{op.ID}
 	return d.assign(placed, []string{"overrides", op.Key}, op.Value)

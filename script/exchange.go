@@ -100,9 +100,7 @@ type OverrideError struct {
 }
 
 func (e *OverrideError) Error() string {
-	first := e.Found[0]
-	parts := slices.Concat([]string{first.Message, first.Hint}, first.Notes)
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
+	return strings.Join(append([]string{e.Found[0].Summary()}, e.Found[0].Notes...), "; ")
 }
 
 func checkButton(pkg *pack.Package, id string) error {
@@ -116,7 +114,7 @@ func checkButton(pkg *pack.Package, id string) error {
 		return nil
 	}
 	if meant := diag.Suggest(id, buttons...); meant != "" {
-		return fmt.Errorf("%s has no button %q; %s", pkg.Name, id, value.DidYouMean(meant))
+		return fmt.Errorf("%s has no button %s; %s", pkg.Name, value.Quote(id), value.DidYouMean(meant))
 	}
-	return fmt.Errorf("%s has no button %q", pkg.Name, id)
+	return fmt.Errorf("%s has no button %s", pkg.Name, value.Quote(id))
 }

@@ -43,6 +43,7 @@ It exits with 1 if the package or its script has errors.`,
 	flags.Int64Var(&plan.Seed, "seed", 0, "the `number` that decides ctx.random")
 	flags.StringArrayVar(&settings, "set", nil, "change an exposed field, as `ID.FIELD=VALUE`; can be repeated")
 	headlessOnly := planFlags(cmd, &plan)
+	exclusive(cmd, "headless", "port")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		name, err := a.findPlayable(append(a.names(args), ".")[0])
 		misplaced := slices.IndexFunc(headlessOnly, flags.Changed)

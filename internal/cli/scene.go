@@ -30,6 +30,14 @@ func (a *app) sceneFlag(cmd *cobra.Command) *string {
 	return file
 }
 
+// sceneArgument returns the scene that either an argument or --scene names, or "".
+func sceneArgument(cmd *cobra.Command, args []string, flag string) (string, error) {
+	if len(args) > 0 && flag != "" {
+		return "", usageError(cmd, errors.New("give a path or --scene, not both"))
+	}
+	return cmp.Or(append(args, flag)...), nil
+}
+
 // openScene returns the name of the scene that a command is for, and its project.
 func (a *app) openScene(file string) (p *tenon.Project, name string, err error) {
 	if p, err = a.project(cmp.Or(file, ".")); err != nil {
@@ -68,7 +76,11 @@ func (a *app) sceneCreateCommand() *cobra.Command {
 		Use: "create FILE", Short: "Create an empty scene", Args: arguments(0, 1),
 		Example: `  tenon scene create scenes/crypt.scene.toml --name "The Crypt"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.createFile(cmd, append(args, file)[0], scene.Suffix, func(title string) []byte {
+			chosen, err := sceneArgument(cmd, args, file)
+			if err != nil {
+				return err
+			}
+			return a.createFile(cmd, chosen, scene.Suffix, func(title string) []byte {
 				text := fmt.Appendf(nil, "[scene]\nname = %s\n", value.Of(cmp.Or(name, title)))
 				if description != "" {
 					text = fmt.Appendf(text, "description = %s\n", value.Of(description))
@@ -158,8 +170,12 @@ func (a *app) sceneListCommand() *cobra.Command {
 func (a *app) sceneInfoCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "info [FILE]", Short: "Say what a scene holds", Example: "  tenon scene info scenes/hall.scene.toml", Args: arguments(0, 1)}
 	format, file := formatFlag(cmd, "text", "json"), a.sceneFlag(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		s, err := a.loadScene(append(args, *file)[0])
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		chosen, err := sceneArgument(cmd, args, *file)
+		if err != nil {
+			return err
+		}
+		s, err := a.loadScene(chosen)
 		if err != nil {
 			return err
 		}

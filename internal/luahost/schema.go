@@ -17,7 +17,7 @@ func (h *Host) openSchema() {
 	h.specMeta = vm.NewTable(1)
 	h.specMeta.SetField("__index", stdlib.Functions{
 		"validate": h.validateMethod,
-		"help":     func(a vm.Args) []vm.Value { return returnText(a, h.self(a).Help()) },
+		"help":     func(a vm.Args) []vm.Value { return a.ReturnText(h.self(a).Help()) },
 		"field":    func(a vm.Args) []vm.Value { return a.Return(h.self(a).descriptor(a.Get(1).Text())) },
 	}.Table().Value())
 	module := stdlib.Functions{
@@ -29,11 +29,6 @@ func (h *Host) openSchema() {
 	}.Table()
 	h.loaded.SetField("tenon.schema", module.Value())
 	h.loaded.SetField("palforge.core.schema", module.Value())
-}
-
-func returnText(a vm.Args, text string) []vm.Value {
-	a.Reserve(len(text))
-	return a.Return(vm.String(text))
 }
 
 // checkOf returns a check of strings in the form that Lua gives checks.
@@ -80,7 +75,7 @@ func (h *Host) help(a vm.Args) []vm.Value {
 	if err != nil {
 		text = h.prefix + err.Error()
 	}
-	return returnText(a, text)
+	return a.ReturnText(text)
 }
 
 // fail lets a constructor that is written in Lua reject its call: fail(message [, table, key]).

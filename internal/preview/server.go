@@ -19,8 +19,6 @@ import (
 const (
 	// ReportURL is where the builds that a Server shows should post their errors.
 	ReportURL = "errors"
-	// maxReportSize is the size of the largest report that is read.
-	maxReportSize = 16 << 10
 
 	reloadName   = "reload.js"
 	reloadTag    = `<script src="` + reloadName + `" data-edition="%s"></script>`
@@ -54,7 +52,7 @@ func NewServer(onError func(game.ErrorReport)) *Server {
 	mux.HandleFunc("GET /editions", s.serveEditions)
 	mux.HandleFunc("POST /"+ReportURL, func(w http.ResponseWriter, r *http.Request) {
 		var report game.ErrorReport
-		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxReportSize)).Decode(&report); err != nil {
+		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, game.MaxErrorReportSize)).Decode(&report); err != nil {
 			http.Error(w, "this is not a report", http.StatusBadRequest)
 			return
 		}

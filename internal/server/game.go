@@ -18,7 +18,6 @@ const (
 	stagePath = "/play/"
 	livePath  = "/games/"
 
-	maxReportSize = 64 << 10
 	maxReportTime = 10 * time.Second
 
 	// confinement takes away windows, forms, downloads and the navigation of a page around the game. Workers need the page's origin.
@@ -103,8 +102,8 @@ func (s *Server) receiveReport(w http.ResponseWriter, r *http.Request, _ library
 		return err
 	}
 	var report game.ErrorReport
-	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxReportSize)).Decode(&report); err != nil {
-		return refusal.Invalid.Errorf("a report is JSON of at most %s, as a player sends it", library.Bytes(maxReportSize))
+	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, game.MaxErrorReportSize)).Decode(&report); err != nil {
+		return refusal.Invalid.Errorf("a report is JSON of at most %s, as a player sends it", library.Bytes(game.MaxErrorReportSize))
 	}
 	return s.library.Report(r.Context(), site, visitOf(r.Context()).address, report)
 }

@@ -63,7 +63,7 @@ func New(lib *library.Library, options Options) (*Server, error) {
 	useProblems()
 	s.api = humago.New(s.routes, apiConfig(options.Version))
 	s.api.UseMiddleware(s.authenticate)
-	s.addOperations()
+	s.addMonitoring()
 	s.addSessions()
 	s.addTokens()
 	s.addTeam()

@@ -25,7 +25,7 @@ func openBase(m *vm.Machine) {
 		"collectgarbage": func(a vm.Args) []vm.Value { return a.Return(vm.Int(0)) },
 	}.AddTo(m.Globals)
 	Functions{
-		"tostring": func(a vm.Args) []vm.Value { return returnText(a, a.ToString(a.Any(0))) },
+		"tostring": func(a vm.Args) []vm.Value { return a.ReturnText(a.ToString(a.Any(0))) },
 		"rawget":   func(a vm.Args) []vm.Value { return a.Return(a.Table(0).Get(a.Any(1))) },
 		"tonumber": tonumber, "rawset": rawset, "rawlen": rawlen, "load": load,
 		"getmetatable": getmetatable, "setmetatable": setmetatable,

@@ -70,9 +70,3 @@ func (b *buffer) add(text string) {
 }
 
 func (b *buffer) value() vm.Value { return vm.String(b.text.String()) }
-
-// returnText gives a string that was just allocated.
-func returnText(a vm.Args, text string) []vm.Value {
-	a.Reserve(len(text))
-	return a.Return(vm.String(text))
-}

@@ -43,7 +43,7 @@ func rewriting(change func([]byte)) vm.Native {
 		a.Reserve(len(a.Text(0)))
 		text := []byte(a.Text(0))
 		change(text)
-		return returnText(a, string(text))
+		return a.ReturnText(string(text))
 	}
 }
 
@@ -77,7 +77,7 @@ func char(a vm.Args) []vm.Value {
 		}
 		text[i] = byte(a.Int(i))
 	}
-	return returnText(a, string(text))
+	return a.ReturnText(string(text))
 }
 
 func repeat(a vm.Args) []vm.Value {

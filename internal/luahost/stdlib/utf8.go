@@ -26,7 +26,7 @@ func encode(a vm.Args) []vm.Value {
 		}
 		text = lua.AppendUTF8(text, uint32(a.Int(i)))
 	}
-	return returnText(a, string(text))
+	return a.ReturnText(string(text))
 }
 
 // decode returns the code that text begins with. size is 0 if that is not UTF-8.

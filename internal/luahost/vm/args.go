@@ -100,3 +100,9 @@ func (a Args) IntOr(i int, fallback int64) int64 {
 	}
 	return a.Int(i)
 }
+
+// ReturnText gives a string that was just allocated, and charges it to the budget.
+func (a Args) ReturnText(text string) []Value {
+	a.Reserve(len(text))
+	return a.Return(String(text))
+}

@@ -17,8 +17,8 @@ import (
 
 const healthTimeout = 5 * time.Second
 
-// addOperations adds the routes for those who run the server. They tell nothing about any team.
-func (s *Server) addOperations() {
+// addMonitoring adds the routes for those who run the server. They tell nothing about any team.
+func (s *Server) addMonitoring() {
 	s.rawRoute("GET /healthz", "Check that the database and the file store answer", s.health, public)
 
 	exporter := promhttp.HandlerFor(s.metrics.registry, promhttp.HandlerOpts{})

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"iter"
 	"strings"
 
 	"github.com/tenon/tenon/diag"
@@ -96,42 +95,4 @@ func (l *Loader) OutdatedIDs(former func(record string) *schema.Renames) (found 
 // rekeyed reports whether a former key has gone to a migration.
 func (c *checker) rekeyed(former *schema.Renames, member value.Value) bool {
 	return member.Doc() == c.Root.Doc() && c.rekey.Take(former, member)
-}
-
-// Written returns a field as the entity spells it out, under its name or a former one.
-func (e *Entity) Written(component *schema.Type, field string) (v value.Value) {
-	for _, written := range e.written {
-		if written.component.Type == component {
-			v = v.Or(component.FormerFields.Get(written.table, field))
-		}
-	}
-	return v
-}
-
-// Kind returns the entity's archetype, or nil if it has none that is declared.
-func (e *Entity) Kind() *schema.Archetype { return e.archetype }
-
-// Spelt returns a key of the entity as it is written: its archetype, its parent, or a component by any of its names.
-func (e *Entity) Spelt(key string) value.Value {
-	former := &e.scene.loader.schemas.Components.Former
-	return former.Get(e.override, key).Or(former.Get(e.Table, key))
-}
-
-// Tables yields the components that the entity spells out, an override's before its prefab's.
-func (e *Entity) Tables() iter.Seq[value.Value] {
-	return func(yield func(value.Value) bool) {
-		for _, layer := range [...]value.Value{e.override, e.Table} {
-			for table := range layer.Members() {
-				if isComponent(table) && !yield(table) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Carries is Has for a declared component, under any of its names.
-func (e *Entity) Carries(component *schema.Type) bool {
-	c := e.scene.loader.components[component.Name]
-	return c != nil && c.Type == component && e.has(c)
 }

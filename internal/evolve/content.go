@@ -111,7 +111,7 @@ func (v *visit) component(e *scene.Entity, t *schema.Type) {
 		if given := e.Written(t, field.Name); given.Exists() {
 			v.walk(given, field.Type)
 		} else {
-			v.inherit(e.Kind().Part(t.Name).Default(field.Name).Or(field.Default), field.Type, home.Or(e.Table))
+			v.inherit(e.DeclaredArchetype().Part(t.Name).Default(field.Name).Or(field.Default), field.Type, home.Or(e.Table))
 		}
 	}
 }

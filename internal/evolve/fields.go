@@ -77,7 +77,9 @@ func namesEntity(t *schema.Type, v value.Value) bool {
 
 // lacksDefault returns a test for what gets no value for a field from an archetype.
 func lacksDefault(component *schema.Type, field string) func(*scene.Entity) bool {
-	return func(e *scene.Entity) bool { return e == nil || !e.Kind().Part(component.Name).Default(field).Exists() }
+	return func(e *scene.Entity) bool {
+		return e == nil || !e.DeclaredArchetype().Part(component.Name).Default(field).Exists()
+	}
 }
 
 func (d *Diff) field(s slot, formerOwner string) {
@@ -94,7 +96,7 @@ func (d *Diff) field(s slot, formerOwner string) {
 	case !d.sameDefault(now.Type, old.Default, now.Default):
 		// Where an archetype gave the value, it is the archetype's change that tells.
 		d.defaultChanged(s, old.Default, now.Default).omitted = func(e *scene.Entity) bool {
-			return e == nil || (lacks(e) && !d.formerArchetypes[e.Kind()].Part(formerOwner).Default(old.Name).Exists())
+			return e == nil || (lacks(e) && !d.formerArchetypes[e.DeclaredArchetype()].Part(formerOwner).Default(old.Name).Exists())
 		}
 	}
 }

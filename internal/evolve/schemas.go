@@ -179,7 +179,7 @@ func (d *Diff) parts(archetype *schema.Archetype, before, after *schema.Part, co
 			c = d.defaultChanged(s, old, now)
 		}
 		c.at = declaredAt(after.Default(current.Name), archetype.Origin, current.Origin)
-		c.omitted = func(e *scene.Entity) bool { return e != nil && e.Kind() == archetype }
+		c.omitted = func(e *scene.Entity) bool { return e != nil && e.DeclaredArchetype() == archetype }
 	}
 }
 

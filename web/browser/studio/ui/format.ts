@@ -1,5 +1,5 @@
 export function bytes(count: number): string {
-  const units = ["B", "KB", "MB", "GB", "TB"];
+  const units = ["B", "KiB", "MiB", "GiB", "TiB"];
   const power = Math.min(Math.floor(Math.log2(Math.max(count, 1)) / 10), units.length - 1);
   return `${Number((count / 1024 ** power).toFixed(1))} ${units[power]}`;
 }

@@ -117,7 +117,7 @@ func (p *Project) selectPaths(paths []string) ([]*finder, error) {
 		f.whole = f.whole || path.Clean(name) == p.options.Root
 	}
 
-	nested, err := selectIn(p.fsys, p.given, f.nested, nil)
+	nested, err := selectIn(p.unconfined, p.given, f.nested, nil)
 	if err == nil && len(f.files)+len(nested) == 0 && !f.found.HasErrors() {
 		err = nothingIn(paths[0])
 	}

@@ -88,7 +88,7 @@ func ignoreFormerKey(diag.Span, string) {}
 
 // hidesContent reports whether a finding means that some of a file was not looked at.
 func hidesContent(d diag.Diagnostic) bool {
-	return d.Severity == diag.Error && slices.Contains([]diag.Code{diag.Syntax, diag.Limit, diag.Unreadable, diag.LuaError}, d.Code)
+	return d.Severity == diag.Error && slices.Contains([]diag.Code{diag.Syntax, diag.Limit, diag.Unreadable, diag.UnsafePath, diag.LuaError}, d.Code)
 }
 
 func (v *version) side() evolve.Side {

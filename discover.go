@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/config"
@@ -106,7 +108,10 @@ func (f *finder) add(name string) error {
 
 func (f *finder) folder(dir, fromRoot string, named bool) {
 	entries, err := fs.ReadDir(f.fsys, dir)
-	if err != nil {
+	if errors.Is(err, fspath.ErrOutside) && !named {
+		// It may hold no content, as a link to a build or to a store of art does not.
+		f.found.Add(syntax.Unreadable(dir, err).WithHint("check that folder on its own, and list the link under exclude in %s", config.TenonFile).As(diag.Warning))
+	} else if err != nil {
 		f.found.Add(syntax.Unreadable(dir, err))
 	}
 	if !named && f.isOtherProject(dir, entries) {
@@ -124,7 +129,7 @@ func (f *finder) folder(dir, fromRoot string, named bool) {
 			inner = path.Join(fromRoot, entry.Name())
 		}
 		switch {
-		case f.config.Exclude.Excludes(inner):
+		case f.config.Exclude.Excludes(norm.NFC.String(inner)):
 		case entry.IsDir():
 			f.folder(name, inner, false)
 		case entry.Type().IsRegular():
@@ -184,6 +189,7 @@ func (f *finder) followLinks() {
 // file lists a file if it is content. One that was named on its own need not be known to tenon.toml.
 func (f *finder) file(name, fromRoot string, named bool) (listed bool) {
 	c := content{name: name}
+	fromRoot = norm.NFC.String(fromRoot)
 	base := strings.ToLower(path.Base(name))
 	switch ext := path.Ext(base); {
 	case strings.HasSuffix(base, scene.Suffix):
@@ -210,6 +216,8 @@ func (f *finder) file(name, fromRoot string, named bool) (listed bool) {
 	default:
 		if c.data = f.dataFor(fromRoot, ext); c.data != nil {
 			c.kind = kindData
+		} else if meant := meantName(path.Base(name), base); meant != "" {
+			f.found.Add(diag.Errorf(diag.MisnamedFile, diag.InFile(name), "Tenon does not know a file by this name").WithHint("rename it to %s", meant).As(diag.Warning))
 		}
 	}
 	if c.data != nil && c.data.Spec.Text() == vfxSpec {
@@ -219,6 +227,20 @@ func (f *finder) file(name, fromRoot string, named bool) (listed bool) {
 		f.files = append(f.files, c)
 	}
 	return c.kind != kindNone
+}
+
+// meantName returns the name that a file should have, if it is tenon.toml in other letters, or has Notepad's .txt after a name that is looked for.
+func meantName(name, lower string) string {
+	stem, isText := strings.CutSuffix(lower, ".txt")
+	isKnown := func(suffix string) bool { return strings.HasSuffix(stem, suffix) }
+	switch {
+	case stem == config.TenonFile:
+		return stem
+	case isText && slices.ContainsFunc([]string{scene.Suffix, scene.PrefabSuffix, vfx.Suffix, game.Suffix}, isKnown):
+		return strings.TrimSuffix(name, path.Ext(name))
+	default:
+		return ""
+	}
 }
 
 func (f *finder) isSchema(name string) bool {

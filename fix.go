@@ -47,7 +47,7 @@ func Fix(ctx context.Context, fsys fs.FS, options Options, paths ...string) (*Re
 		for found := range report.Diagnostics.ByFile() {
 			name := found[0].File
 			if fixers[name] == nil && slices.ContainsFunc(found, hasSafeFix) {
-				fixers[name] = newFixer(fsys, name)
+				fixers[name] = newFixer(workspace, fsys, name)
 			}
 			if f := fixers[name]; f != nil && f.round(found) {
 				changed = workspace.Edit(name, f.text) || changed
@@ -84,7 +84,7 @@ func finishFixes(report *Report, fixers map[string]*fixer) (*Report, []Change, e
 // fixer applies the fixes of one file, round by round.
 type fixer struct {
 	name string
-	// raw is the file as it is stored, and original its text. Both are nil for what is not a file of its own, such as a zip's entry.
+	// raw is the file as it is stored, and original its text. Both are nil for a zip's entry, and for a file outside the project.
 	raw, original, text []byte
 	// last is how many findings the last round had, and stalls how often a round has not lowered that.
 	last, stalls int
@@ -93,8 +93,11 @@ type fixer struct {
 	cycling map[string]bool
 }
 
-func newFixer(fsys fs.FS, name string) *fixer {
+func newFixer(workspace *Workspace, fsys fs.FS, name string) *fixer {
 	f := &fixer{name: name, cycling: map[string]bool{}}
+	if !slices.ContainsFunc(workspace.selections, func(selection *finder) bool { return selection.owns(name) }) {
+		return f
+	}
 	reader := new(syntax.Reader)
 	if source, err := reader.Source(fsys, name); err == nil {
 		f.raw, f.original, f.text = reader.Raw(), source.Text, source.Text

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/diag"
-	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/internal/syntax/splice"
 	"github.com/tenon/tenon/schema"
@@ -35,11 +34,11 @@ func Migrate(ctx context.Context, fsys fs.FS, options Options, paths ...string) 
 	if err != nil {
 		return nil, err
 	}
-	return migrate(ctx, fsys, selections, true)
+	return migrate(ctx, selections, true)
 }
 
-func migrate(ctx context.Context, fsys fs.FS, selections []*finder, liftsVFX bool) (*Migration, error) {
-	m := &migrator{fsys: fsys, done: map[string]bool{}}
+func migrate(ctx context.Context, selections []*finder, liftsVFX bool) (*Migration, error) {
+	m := &migrator{done: map[string]bool{}}
 	for _, f := range selections {
 		var effects []string
 		if liftsVFX {
@@ -49,7 +48,7 @@ func migrate(ctx context.Context, fsys fs.FS, selections []*finder, liftsVFX boo
 		f.files = slices.DeleteFunc(f.files, func(file content) bool { return file.kind == kindPackage || file.kind == kindGame })
 		r, err := f.run(ctx, migrating)
 		if err == nil {
-			err = errors.Join(m.rename(ctx, r), m.rewrite(ctx, effects, lift))
+			err = errors.Join(m.rename(ctx, r), m.rewrite(ctx, r.fsys, effects, lift))
 		}
 		if err != nil {
 			return nil, err
@@ -64,7 +63,6 @@ func migrate(ctx context.Context, fsys fs.FS, selections []*finder, liftsVFX boo
 
 type migrator struct {
 	Migration
-	fsys     fs.FS
 	refusals diag.List
 	// done holds the files that are changed, since projects inside one another can share some.
 	done map[string]bool
@@ -73,11 +71,11 @@ type migrator struct {
 func lift(source *diag.Source, raw []byte) ([]byte, error) { return vfx.Migrate(source.Name, raw) }
 
 // rewrite changes files in parallel. The function is given a file's text, and its bytes as they are stored.
-func (m *migrator) rewrite(ctx context.Context, names []string, change func(source *diag.Source, raw []byte) ([]byte, error)) error {
+func (m *migrator) rewrite(ctx context.Context, fsys fs.FS, names []string, change func(source *diag.Source, raw []byte) ([]byte, error)) error {
 	changes, failures := make([]Change, len(names)), make([]error, len(names))
 	err := inParallel(ctx, len(names), func(reader *syntax.Reader, i int) {
 		var source *diag.Source
-		if source, failures[i] = reader.Source(m.fsys, names[i]); failures[i] == nil {
+		if source, failures[i] = reader.Source(fsys, names[i]); failures[i] == nil {
 			changes[i] = Change{Name: names[i], Before: bytes.Clone(reader.Raw())}
 			changes[i].After, failures[i] = change(source, changes[i].Before)
 		}
@@ -129,7 +127,7 @@ func (m *migrator) rename(ctx context.Context, r *run) error {
 		case d.Code == diag.RenameClash || hidesContent(*d):
 			m.refusals.Add(*d)
 		case d.Code != diag.Renamed:
-		case edits[d.File] == nil && !fspath.Within(r.fsys, r.options.Root, d.File):
+		case edits[d.File] == nil && !r.owns(d.File):
 			m.Left.Add(d.WithHint("this file is another project's; migrate that one"))
 		case d.Fix == nil:
 			m.Left.Add(d.WithHint("the name is not written out here, so change it by hand"))
@@ -140,7 +138,7 @@ func (m *migrator) rename(ctx context.Context, r *run) error {
 		}
 	}
 	m.searchLua(r)
-	return m.rewrite(ctx, slices.Collect(maps.Keys(edits)), func(source *diag.Source, raw []byte) ([]byte, error) {
+	return m.rewrite(ctx, r.fsys, slices.Collect(maps.Keys(edits)), func(source *diag.Source, raw []byte) ([]byte, error) {
 		text, err := spliceRenames(source, edits[source.Name])
 		if err != nil {
 			return nil, err

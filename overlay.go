@@ -12,20 +12,15 @@ import (
 	"github.com/tenon/tenon/internal/fspath"
 )
 
-// forwarded passes on all that a file system can do, which embedding an fs.FS would hide.
-type forwarded struct{ fs.FS }
-
-func (f forwarded) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(f.FS, name) }
-func (f forwarded) ReadLink(name string) (string, error)   { return fs.ReadLink(f.FS, name) }
-func (f forwarded) WorkingDir() string                     { return fspath.WorkingDir(f.FS) }
-
 // overlay is a file system in which some files have another text, or exist only as a text.
 type overlay struct {
-	forwarded
+	fspath.Forwarded
 	files map[string][]byte
 }
 
-func newOverlay(fsys fs.FS) *overlay { return &overlay{forwarded{fsys}, map[string][]byte{}} }
+func newOverlay(fsys fs.FS) *overlay {
+	return &overlay{fspath.Forwarded{FS: fsys}, map[string][]byte{}}
+}
 
 func (o *overlay) Open(name string) (fs.File, error) {
 	if text, ok := o.files[name]; ok {

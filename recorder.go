@@ -12,7 +12,7 @@ import (
 
 // recorder is a file system that remembers what was asked of it, and so knows which changes could alter a check.
 type recorder struct {
-	forwarded
+	fspath.Forwarded
 	// watch is told of a folder before anything in it is looked at.
 	watch func(dir string)
 

@@ -28,7 +28,7 @@ func (w *Workspace) Redeclare(ctx context.Context, p *Project, file string, text
 	if err != nil {
 		return nil, err
 	}
-	migration, err := migrate(ctx, edited, selections, false)
+	migration, err := migrate(ctx, selections, false)
 	if err != nil {
 		return nil, err
 	}

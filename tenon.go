@@ -43,7 +43,8 @@ type Options struct {
 
 // Project is a game's settings and schemas, as they were when it was opened. It is safe for concurrent use.
 type Project struct {
-	fsys fs.FS
+	// fsys is unconfined, kept from following links out of the project and its schema folders.
+	fsys, unconfined fs.FS
 	// given are the options as the caller gave them, and options the same with the settings applied.
 	given, options Options
 	config         *config.Config
@@ -65,15 +66,16 @@ func Open(fsys fs.FS, options Options) (*Project, error) {
 	if _, err := fs.Stat(fsys, options.Root); err != nil {
 		return nil, unreadable(options.Root, err)
 	}
-	settings, err := config.Load(fsys, options.Root)
+	settings, err := config.Load(fspath.Confine(fsys, options.Root), options.Root)
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{fsys: fsys, given: options, options: options, config: settings}
+	p := &Project{fsys: fsys, unconfined: fsys, given: options, options: options, config: settings}
 	p.options.Strict = options.Strict || settings.Strict
 	if p.schemaDirs, err = p.findSchemas(); err != nil {
 		return nil, err
 	}
+	p.fsys = fspath.Confine(fsys, append(p.SchemaFolders(), options.Root)...)
 	p.loaded = sync.OnceValue(p.loadSchemas)
 	return p, nil
 }
@@ -119,15 +121,30 @@ func (p *Project) findSchemas() (dirs []string, err error) {
 	for named := range p.config.Schemas.Members() {
 		dir := p.name(strings.ReplaceAll(named.Text(), `\`, "/"))
 		if dirs = append(dirs, dir); !fspath.IsDir(p.fsys, dir) {
-			d := named.Errorf(diag.Unreadable, "there is no schema folder %s", named.Brief())
-			return nil, &diag.Failure{Reason: "cannot read the schemas", Found: diag.List{d}, Setup: true}
+			return nil, unusableSchemas(named.Errorf(diag.Unreadable, "there is no schema folder %s", named.Brief()))
+		} else if !config.MayShare(p.fsys, p.options.Root, dir) {
+			return nil, foreignSchemas(named.Location())
 		}
 	}
 	if dir := p.name(config.DefaultSchemas); !p.config.Schemas.Exists() && fspath.IsDir(p.fsys, dir) {
-		dirs = append(dirs, dir)
+		if dirs = append(dirs, dir); !config.MayShare(p.fsys, p.options.Root, dir) {
+			return nil, foreignSchemas(diag.InFile(dir))
+		}
 	}
 	return dirs, nil
 }
+
+func unusableSchemas(d diag.Diagnostic) error {
+	return &diag.Failure{Reason: "cannot read the schemas", Found: diag.List{d}, Setup: true}
+}
+
+func foreignSchemas(at diag.Location) error {
+	return unusableSchemas(diag.Errorf(diag.UnsafePath, at, "this schema folder is outside the project, and outside its git repository").
+		WithHint("such a folder must be called %s, or be named with --schemas", config.DefaultSchemas))
+}
+
+// owns reports whether a file is the project's to change, as a schema that it shares is not.
+func (p *Project) owns(name string) bool { return fspath.Inside(p.fsys, p.options.Root, name) }
 
 func (p *Project) loadSchemas() loadedSchemas {
 	registry, found := schema.Load(p.fsys, schema.LoadOptions{Dirs: p.schemaDirs, NoBuiltins: p.config.Flint, FieldsOptional: p.config.FieldsOptional})

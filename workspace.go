@@ -56,7 +56,7 @@ func newCache() *cache {
 // not nil, is called with each folder before it is first read: tell [Workspace.Changed] of what happens in it from then on.
 func NewWorkspace(fsys fs.FS, options Options, watch func(dir string), paths ...string) *Workspace {
 	edited := newOverlay(fsys)
-	w := &Workspace{edited: edited, files: &recorder{forwarded: forwarded{edited}, watch: watch}, options: options, paths: paths}
+	w := &Workspace{edited: edited, files: &recorder{Forwarded: fspath.Forwarded{FS: edited}, watch: watch}, options: options, paths: paths}
 	w.files.forget()
 	return w
 }

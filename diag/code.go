@@ -10,6 +10,7 @@ const (
 	Unreadable        Code = "unreadable"
 	EmptyFile         Code = "empty-file"
 	SymlinkLoop       Code = "symlink-loop"
+	MisnamedFile      Code = "misnamed-file"
 	BadType           Code = "bad-type"
 	BadEnumValue      Code = "bad-enum-value"
 	BadValue          Code = "bad-value"

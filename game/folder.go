@@ -36,7 +36,10 @@ type Folder struct {
 }
 
 // NewFolder returns a folder of a file system. Close it when its games are no longer needed.
-func NewFolder(fsys fs.FS, dir string) *Folder { return &Folder{fsys: fsys, dir: dir} }
+// It follows no symbolic link out of dir.
+func NewFolder(fsys fs.FS, dir string) *Folder {
+	return &Folder{fsys: fspath.Confine(fsys, dir), dir: dir}
+}
 
 // Close releases the zips that have been opened.
 func (f *Folder) Close() (err error) {
@@ -105,10 +108,13 @@ func (f *Folder) File(_ context.Context, name string) (pack.File, error) {
 	full := f.dir
 	for step := range strings.SplitSeq(name, "/") {
 		entries, _ := fs.ReadDir(f.fsys, full) // What cannot be listed holds no such file.
-		if !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return sameName(entry.Name(), step) }) {
+		i := slices.IndexFunc(entries, func(entry fs.DirEntry) bool { return sameName(entry.Name(), step) })
+		if i < 0 {
 			return pack.File{}, missingFile(name, step, entries)
 		}
-		full = path.Join(full, step)
+		if full = path.Join(full, entries[i].Name()); entries[i].Type()&^fs.ModeDir != 0 && fspath.Escapes(f.fsys, f.dir, full) {
+			return pack.File{}, &Unavailable{Reason: "a link takes " + value.Quote(name) + " out of the game's folder", Hint: "put a copy in its place"}
+		}
 	}
 	info, err := fs.Stat(f.fsys, full)
 	if err != nil || !info.Mode().IsRegular() {

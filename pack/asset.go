@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/value"
@@ -156,12 +157,17 @@ func (c *checker) takeFiles(asset *Asset) (missing []value.Value) {
 
 func (c *checker) missingFile(listed value.Value, spare *diag.Names) diag.Diagnostic {
 	d := listed.SuggestText(listed.Errorf(diag.MissingFile, "the package has no file %s", listed.Brief()), spare)
+	if !isASCII(listed.Text()) && slices.ContainsFunc(c.files.names, func(name string) bool { return !isASCII(name) && !c.files.taken[name] }) {
+		d = d.WithNote("a zip from Windows may garble letters that are not ASCII; `tenon pack` does not")
+	}
 	if meant := spare.Suggest(listed.Text()); meant != "" {
 		c.files.suggested[meant] = true
 		return d
 	}
 	return d.WithHint("add the file, or take it off this list")
 }
+
+func isASCII(text string) bool { return utf8.RuneCountInString(text) == len(text) }
 
 func (c *checker) classify(asset *Asset) {
 	files := asset.entry.Get("files")

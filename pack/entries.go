@@ -1,6 +1,8 @@
 package pack
 
 import (
+	"archive/zip"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -22,6 +24,8 @@ type Entry struct {
 	// Size is the number of bytes that came out, or 0 if it has not been unpacked.
 	Size      int64 `json:"size"`
 	Encrypted bool  `json:"encrypted,omitempty"`
+	// Method is the zip format's number for how the entry is compressed.
+	Method uint16 `json:"method,omitempty"`
 	// Link says that the entry is a symbolic link, or anything else that is no plain file or folder.
 	Link bool `json:"link,omitempty"`
 }
@@ -51,6 +55,8 @@ func CheckEntries(archive string, entries []Entry) (files []int, found diag.List
 		case entry.Link:
 			found.Add(diag.Errorf(diag.UnsafePath, at, "%s is a link or a device, not a plain file", value.Quote(entry.Path)).
 				WithHint("put a copy of the file into the package"))
+		case entry.Method != zip.Store && entry.Method != zip.Deflate:
+			return nil, diag.List{unknownMethod(at, entry)}
 		case repeated:
 			found.Add(sharedName(at, first, entry.Path))
 		default:
@@ -64,6 +70,12 @@ func CheckEntries(archive string, entries []Entry) (files []int, found diag.List
 		found.Add(noManifest(at, names))
 	}
 	return files, found
+}
+
+func unknownMethod(at diag.Location, entry Entry) diag.Diagnostic {
+	names := map[uint16]string{9: "Deflate64", 12: "BZip2", 14: "LZMA", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
+	return diag.Errorf(diag.BadZip, at, "%s is compressed by %s, which browsers cannot unpack", value.Quote(entry.Path), cmp.Or(names[entry.Method], "a method")).
+		WithHint("make the zip again with the method Deflate")
 }
 
 func tooManyEntries(at diag.Location) diag.Diagnostic {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/syntax/complaint"
 	"github.com/tenon/tenon/internal/toolchain"
 	"github.com/tenon/tenon/value"
 )
@@ -47,7 +48,7 @@ func (p *Package) explain(failure toolchain.TypeError, source *diag.Source) diag
 	if written := string(source.Text[span.Start:span.End]); len(written) > 1 && strings.ContainsAny(written[:1], `"'`) {
 		return offer(d, written[1:len(written)-1], p.argumentsOf(source.Text[:span.Start]), "the package has")
 	}
-	return d
+	return complaint.WithSlip(d)
 }
 
 // libraryAdvice follows a finding about a later edition of the language. An author cannot change the compiler's settings.

@@ -126,5 +126,8 @@ func noManifest(at diag.Location, names []string) diag.Diagnostic {
 	if meant := cmp.Or(near.Nearest(ManifestName, 2), near.Nearest(ManifestName+".txt", 0)); meant != "" {
 		return d.WithHint("rename %s", value.Quote(meant))
 	}
+	if i := slices.IndexFunc(names, func(name string) bool { return hasExtension(name, ".zip") }); i >= 0 {
+		return d.WithHint("it holds another zip, %s; use that one", value.Quote(names[i]))
+	}
 	return d.WithHint("`tenon init --component` starts a package")
 }

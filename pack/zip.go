@@ -36,7 +36,7 @@ func ReadZip(ctx context.Context, name string, content io.ReaderAt, size int64) 
 	}
 	entries := make([]Entry, len(archive.File))
 	for i, file := range archive.File {
-		entries[i] = Entry{Path: entryPath(file), Encrypted: file.Flags&encryptedFlag != 0, Link: file.Mode().Type()&^fs.ModeDir != 0}
+		entries[i] = Entry{Path: entryPath(file), Method: file.Method, Encrypted: file.Flags&encryptedFlag != 0, Link: file.Mode().Type()&^fs.ModeDir != 0}
 		if file.Mode().IsDir() {
 			entries[i].Path = strings.TrimSuffix(entries[i].Path, "/") + "/"
 		}
@@ -68,7 +68,7 @@ func measureAll(ctx context.Context, at diag.Location, archive *zip.Reader, size
 		if room -= entries[i].Size; room < 0 {
 			return diag.List{tooLarge(at)}
 		} else if err != nil {
-			return diag.List{cannotUnpack(at, entries[i].Path, err)}
+			return diag.List{cannotUnpack(at, entries[i], err)}
 		}
 	}
 	return nil
@@ -96,12 +96,11 @@ func measure(file *zip.File, room int64) (int64, error) {
 	return size, err
 }
 
-func cannotUnpack(at diag.Location, name string, err error) diag.Diagnostic {
+func cannotUnpack(at diag.Location, entry Entry, err error) diag.Diagnostic {
 	if errors.Is(err, zip.ErrAlgorithm) {
-		return diag.Errorf(diag.BadZip, at, "%s is compressed by a method that browsers cannot unpack", value.Quote(name)).
-			WithHint("make the zip again with the method Deflate")
+		return unknownMethod(at, entry)
 	}
-	return diag.Errorf(diag.BadZip, at, "this zip is damaged: %s does not unpack to what its header says", value.Quote(name)).
+	return diag.Errorf(diag.BadZip, at, "this zip is damaged: %s does not unpack to what its header says", value.Quote(entry.Path)).
 		WithHint("make it again")
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/syntax"
@@ -94,7 +96,7 @@ func (l *Loader) prefabFolder(dir string) *prefabFolder {
 		entries, _ := fs.ReadDir(l.fsys, dir) // Most scenes have only one of the two folders.
 		for _, entry := range entries {
 			if name := entry.Name(); strings.HasSuffix(strings.ToLower(name), PrefabSuffix) {
-				stem := name[:len(name)-len(PrefabSuffix)]
+				stem := norm.NFC.String(name[:len(name)-len(PrefabSuffix)]) // macOS may store accents apart from their letters.
 				folder.files[stem], folder.names = path.Join(dir, name), append(folder.names, stem)
 			}
 		}
@@ -183,7 +185,7 @@ func (c *checker) findTemplate(name value.Value) *template {
 			break
 		}
 		folder := c.loader.prefabFolder(fspath.Join(c.loader.fsys, base, sub))
-		if file, ok := folder.files[stem]; ok {
+		if file, ok := folder.files[norm.NFC.String(stem)]; ok {
 			c.Templates = append(c.Templates, file)
 			return c.loader.template(file)
 		}

@@ -3,9 +3,11 @@ package schema
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/syntax/complaint"
 	"github.com/tenon/tenon/value"
 )
 
@@ -121,7 +123,11 @@ func (v Violation) wrongKind() diag.Diagnostic {
 	}
 	d := v.errorf(diag.BadType, "expected %s, got %s", v.Type.Expectation(), got)
 	if v.Type.Kind == KindVector && v.Value.Kind() == value.List && v.Value.Len() > len(v.Type.Fields) && hasDecimalComma(v.Value.Raw()) {
-		d.Hint = "write decimals with a point, as in 0.5"
+		d.Hint = complaint.DecimalPoint
+	}
+	// There is no fix, since "1,500" may be either of two numbers.
+	if _, err := strconv.ParseFloat(strings.Replace(v.Value.Text(), ",", ".", 1), 64); err == nil && v.Type.Kind == KindFloat && strings.Contains(v.Value.Text(), ",") {
+		d.Hint = complaint.DecimalPoint
 	}
 	if meant, hint := respelling(v.Value, v.Type); meant.Exists() && v.Value.Raw() != "" {
 		d.Hint = hint + ": " + meant.Brief()

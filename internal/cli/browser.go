@@ -17,6 +17,7 @@ import (
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/game"
+	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/preview"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/pack"
@@ -128,7 +129,7 @@ func (s *showing) rebuild() (inputs []string, err error) {
 	folder := game.NewFolder(s.fsys, path.Dir(s.name))
 	defer folder.Close()
 	inputs = []string{s.name, folder.Path(game.PinnedFolder)}
-	root, _, _ := new(syntax.Reader).Read(s.fsys, s.name, syntax.JSON)
+	root, _, _ := new(syntax.Reader).Read(fspath.Confine(s.fsys), s.name, syntax.JSON)
 	for asset := range root.Get("assets").Members() {
 		for file := range asset.Get("files").Members() {
 			inputs = append(inputs, folder.Path(file.Text()))

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tenon/tenon/game"
+	"github.com/tenon/tenon/internal/fspath"
 )
 
 // buildList names, in a build's folder, the files that Tenon wrote there, which are all that it will replace or remove.
@@ -52,7 +53,7 @@ It reads only the game's folder. It replaces an earlier build, and no file of yo
 		}
 		build, err := player.Build(cmd.Context(), g, options)
 		if err == nil {
-			err = writeBuild(build, *output)
+			err = a.writeBuild(build, *output)
 		}
 		if err == nil {
 			a.say("built %s into %s", g.Root().Get("name").Text(), *output)
@@ -62,13 +63,16 @@ It reads only the game's folder. It replaces an earlier build, and no file of yo
 	return cmd
 }
 
-func writeBuild(build *game.Build, dir string) error {
-	listed, _ := os.ReadFile(filepath.Join(dir, buildList)) // Without a list, no file there is Tenon's.
+func (a *app) writeBuild(build *game.Build, dir string) error {
+	listed, _ := fs.ReadFile(fspath.Confine(a.fsys), a.fsys.Name(filepath.Join(dir, buildList))) // Without a list, no file there is Tenon's.
 	earlier := strings.Fields(string(listed))
 	var names []string
 	for _, file := range build.Files {
 		if _, err := os.Lstat(filepath.Join(dir, file.Path)); err == nil && !slices.Contains(earlier, file.Path) {
 			return fmt.Errorf("%s is not from an earlier build, so nothing was written; move it, or name another folder", path.Join(dir, file.Path))
+		}
+		if err := a.keepInside(a.fsys.Name(dir), a.fsys.Name(filepath.Join(dir, file.Path))); err != nil {
+			return err
 		}
 		names = append(names, file.Path)
 	}

@@ -3,14 +3,12 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
-	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-	"golang.org/x/term"
 
 	"github.com/tenon/tenon"
 	"github.com/tenon/tenon/internal/disk"
+	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/report"
 	"github.com/tenon/tenon/internal/syntax"
 )
@@ -34,9 +32,6 @@ func (a *app) apply(out io.Writer, changes []tenon.Change, dryRun bool, verb str
 }
 
 func printDiff(out io.Writer, changes []tenon.Change) error {
-	file, isFile := out.(*os.File)
-	// In a pipe the diff must stay exact, for git apply.
-	forPeople := isFile && term.IsTerminal(int(file.Fd()))
 	for _, change := range changes {
 		var texts [2]string
 		for i, raw := range [...][]byte{change.Before, change.After} {
@@ -46,14 +41,18 @@ func printDiff(out io.Writer, changes []tenon.Change) error {
 			}
 			texts[i] = string(source.Text)
 		}
-		for line := range strings.Lines(udiff.Unified("a/"+change.Name, "b/"+change.Name, texts[0], texts[1])) {
-			if forPeople {
-				line = report.Printable(strings.TrimRight(line, "\r\n")) + "\n"
-			}
-			if _, err := io.WriteString(out, line); err != nil {
-				return err
-			}
+		if _, err := io.WriteString(out, udiff.Unified("a/"+change.Name, "b/"+change.Name, texts[0], texts[1])); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+// keepInside refuses to write where a link in a folder leads out of it, since whoever made the folder chose that place.
+func (a *app) keepInside(folder, name string) error {
+	if fspath.Escapes(a.fsys, folder, name) {
+		target, _ := fspath.Resolve(a.fsys, name)
+		return fmt.Errorf("cannot write %s: a link takes it out of its folder, to %s; remove the link, or name that place", name, target)
 	}
 	return nil
 }

@@ -42,6 +42,7 @@ func blameContent(err error) error {
 
 // app is what every command has.
 type app struct {
+	// Whatever is written to stdout and stderr stays text: see report.Guard.
 	stdout, stderr io.Writer
 	fsys           *disk.FS
 	// schemas and preset are the flags that override a project's settings.
@@ -54,7 +55,7 @@ type app struct {
 
 // Main runs the command line of this process, and returns its exit code.
 func Main() int {
-	a := &app{stdout: os.Stdout, stderr: os.Stderr}
+	a := &app{stdout: report.Guard(os.Stdout), stderr: report.Guard(os.Stderr)}
 	var err error
 	if a.fsys, err = disk.Open(); err == nil {
 		root := a.rootCommand()
@@ -140,7 +141,7 @@ func (a *app) remark(format string, args ...any) {
 }
 
 func wantsColor(w io.Writer) bool {
-	file, ok := w.(*os.File)
+	file, ok := report.Unguarded(w).(*os.File)
 	return ok && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && isTerminal(file) && enableEscapes(file)
 }
 

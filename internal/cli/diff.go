@@ -138,7 +138,7 @@ func (a *app) packageChanges(ctx context.Context, before, after *pack.Package, n
 	}
 	var games []*game.Game
 	for _, name := range names {
-		source, err := new(syntax.Reader).Source(a.fsys, name)
+		source, err := new(syntax.Reader).Source(fspath.Confine(a.fsys), name)
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the game: %w", err)
 		}

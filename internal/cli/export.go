@@ -33,6 +33,9 @@ func (a *app) exportCommand() *cobra.Command {
 		if toFile && p.IsContent(a.fsys.Name(*output)) {
 			return fmt.Errorf("%s is part of the project's content; export to another file", *output)
 		}
+		if err := a.keepInside(p.Root(), a.fsys.Name(*output)); err != nil {
+			return err
+		}
 		text, err := p.Export(cmd.Context(), a.names(paths)...)
 		if err != nil {
 			return blameContent(err)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"strings"
@@ -27,7 +28,7 @@ func (a *app) openGame(ctx context.Context, name string, store game.Store, warn 
 		return nil, nil, fmt.Errorf("%s is not a game: its name must end in %s", name, game.Suffix)
 	}
 	reader := new(syntax.Reader)
-	source, err := reader.Source(a.fsys, name)
+	source, err := reader.Source(fspath.Confine(a.fsys), name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, fmt.Errorf("there is no %s; `tenon game init` starts a game", name)
 	} else if err != nil {
@@ -166,7 +167,15 @@ func (f *gameFile) keep(release game.Release) error {
 	if _, err := f.Folder.Package(f.cmd.Context(), release.Pin); err == nil || f.dryRun {
 		return nil
 	}
-	err := replaceFile(name, release.Package.WriteZip)
+	return f.write(name, release.Package.WriteZip)
+}
+
+// write writes a file that the game keeps in its folder.
+func (f *gameFile) write(name string, content func(io.Writer) error) error {
+	err := f.keepInside(f.Path("."), name)
+	if err == nil {
+		err = replaceFile(name, content)
+	}
 	if err == nil {
 		f.say("wrote %s", name)
 	}
@@ -196,10 +205,9 @@ func (f *gameFile) save(change *game.Change) error {
 	for _, file := range change.Files {
 		// One that is there is from an earlier detach, and may have been worked on since.
 		if name := f.Path(file.Path); !f.dryRun && !fspath.Exists(f.fsys, name) {
-			if err := replaceFile(name, file.CopyTo); err != nil {
+			if err := f.write(name, file.CopyTo); err != nil {
 				return err
 			}
-			f.say("wrote %s", name)
 		}
 	}
 	after, err := syntax.Encode(change.Game.Text(), f.raw)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"github.com/tenon/tenon"
 	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/gen"
+	"github.com/tenon/tenon/internal/syntax"
 )
 
 func (a *app) genCommand() *cobra.Command {
@@ -57,7 +57,7 @@ func (a *app) genCommand() *cobra.Command {
 			return usageError(cmd, errors.New("--formats is for the target docs"))
 		case formats:
 			page := gen.FormatDocs()
-			return a.writeGenerated(map[string][]byte{page.Name: []byte(page.Text)}, output, check)
+			return a.writeGenerated(".", map[string][]byte{page.Name: []byte(page.Text)}, output, check)
 		}
 		p, err := a.project(args[1:]...)
 		if err != nil {
@@ -67,12 +67,12 @@ func (a *app) genCommand() *cobra.Command {
 		if err != nil {
 			return blameContent(err)
 		}
-		return a.writeGenerated(files, output, check)
+		return a.writeGenerated(p.Root(), files, output, check)
 	}
 	return cmd
 }
 
-func (a *app) writeGenerated(files map[string][]byte, output string, check bool) error {
+func (a *app) writeGenerated(root string, files map[string][]byte, output string, check bool) error {
 	isFolder := len(files) > 1 || fspath.IsDir(a.fsys, output) || filepath.Ext(output) == ""
 	var changes []tenon.Change
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -83,15 +83,12 @@ func (a *app) writeGenerated(files map[string][]byte, output string, check bool)
 		} else if isFolder {
 			change.Name = path.Join(change.Name, name)
 		}
-		var err error
-		if change.Before, err = os.ReadFile(change.Name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		old, err := a.readOutput(root, &change)
+		if err != nil {
 			return err
-		}
-		// Git may have checked the file out with CRLF.
-		if bytes.Equal(bytes.ReplaceAll(change.Before, []byte("\r\n"), []byte("\n")), change.After) {
+		} else if bytes.Equal(change.Before, change.After) {
 			continue
-		}
-		if len(change.Before) > 0 && !check && !bytes.Contains(change.Before, []byte(gen.Mark)) {
+		} else if len(old) > 0 && !check && !bytes.Contains(old, []byte(gen.Mark)) {
 			return fmt.Errorf("%s was not made by `tenon gen`; remove it, or write somewhere else", change.Name)
 		}
 		changes = append(changes, change)
@@ -103,4 +100,25 @@ func (a *app) writeGenerated(files map[string][]byte, output string, check bool)
 		return contentError{fmt.Errorf("%s is out of date; run this again without --check", changes[0].Name)}
 	}
 	return a.apply(a.stdout, changes, false, "wrote")
+}
+
+// readOutput returns the text of the file that a change replaces, and gives the change that file's encoding
+// and line ends, since PowerShell may have written it, or git checked it out with CRLF.
+func (a *app) readOutput(root string, change *tenon.Change) ([]byte, error) {
+	if err := a.keepInside(root, change.Name); err != nil {
+		return nil, err
+	}
+	reader := new(syntax.Reader)
+	old, err := reader.Source(a.fsys, change.Name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if bytes.Contains(old.Text, []byte("\r\n")) {
+		change.After = bytes.ReplaceAll(change.After, []byte("\n"), []byte("\r\n"))
+	}
+	change.Before = reader.Raw()
+	change.After, err = syntax.Encode(change.After, change.Before)
+	return old.Text, err
 }

@@ -82,7 +82,7 @@ func (a *app) readData(args []string) (files []string, roots []value.Value, err 
 	for _, arg := range args {
 		matches := []string{arg}
 		if fspath.IsDir(a.fsys, arg) {
-			matches, err = doublestar.FilepathGlob(path.Join(escapeGlob(arg), "**/*.{json,jsonc,toml}"), doublestar.WithFilesOnly())
+			matches, err = doublestar.FilepathGlob(path.Join(escapeGlob(arg), "**/*.{json,jsonc,toml}"), doublestar.WithFilesOnly(), doublestar.WithCaseInsensitive())
 			matches = slices.DeleteFunc(matches, func(name string) bool { return isNeverData(fspath.Rel(a.fsys, arg, name)) })
 		} else if !fspath.Exists(a.fsys, arg) {
 			matches, err = doublestar.FilepathGlob(arg, doublestar.WithFilesOnly())
@@ -95,8 +95,9 @@ func (a *app) readData(args []string) (files []string, roots []value.Value, err 
 	slices.Sort(files)
 	files = slices.Compact(files)
 	var found diag.List
+	fsys := fspath.Confine(a.fsys, append(a.names(args), config.FindRoot(a.fsys, "."))...)
 	for _, file := range files {
-		root, faults, _ := new(syntax.Reader).Read(a.fsys, file, syntax.FormatOf(file))
+		root, faults, _ := new(syntax.Reader).Read(fsys, file, syntax.FormatOf(file))
 		roots, found = append(roots, root), append(found, faults...)
 	}
 	if len(found) > 0 {
@@ -107,6 +108,7 @@ func (a *app) readData(args []string) (files []string, roots []value.Value, err 
 
 // isNeverData reports whether a file that was found under a folder is Tenon's own, or one that a check would skip.
 func isNeverData(name string) bool {
+	name = strings.ToLower(name)
 	return config.IsSettings(name) || strings.HasSuffix(name, scene.Suffix) || strings.HasSuffix(name, scene.PrefabSuffix) ||
 		slices.ContainsFunc(strings.Split(name, "/"), func(step string) bool {
 			return strings.HasPrefix(step, ".") || step == "node_modules" || step == config.DefaultSchemas
@@ -210,6 +212,12 @@ func (a *app) saveDraft(p *tenon.Project, root string, draft data.Draft, tables 
 		folder = folders[len(folders)-1]
 	}
 	file := disk.Change{Name: path.Join(folder, "records", draft.Name+".toml"), After: []byte(draft.Text)}
+	if len(a.schemas) == 0 && !fspath.Inside(a.fsys, root, file.Name) {
+		return fmt.Errorf("%s is outside the project; name a folder for the draft with --schemas", file.Name)
+	}
+	if err := a.keepInside(root, settings.Name); err != nil {
+		return err
+	}
 	if err := disk.Write(file, settings); err != nil {
 		return err
 	}

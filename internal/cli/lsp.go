@@ -22,7 +22,7 @@ func (a *app) lspCommand() *cobra.Command {
 			return lsp.Serve(cmd.Context(), a.fsys, options, version(), struct {
 				io.ReadCloser
 				io.Writer
-			}{os.Stdin, a.stdout})
+			}{os.Stdin, os.Stdout})
 		},
 	}
 	a.projectFlags(cmd)

@@ -9,26 +9,27 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/tenon/tenon/internal/report"
 )
 
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // ask reads one line of standard input. It shows the question only at a terminal.
 func (a *app) ask(question string) (string, error) {
+	// What PowerShell pipes or saves begins with a byte-order mark. Looking for one would wait past a short answer that is typed.
+	var input io.Reader = transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop))
 	if isTerminal(os.Stdin) {
 		fmt.Fprint(a.stderr, report.Printable(question), " ")
+		input = os.Stdin
 	}
-	line, err := bufio.NewReader(os.Stdin).ReadString('\n')
+	line, err := bufio.NewReader(input).ReadString('\n')
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
-	// PowerShell begins what it pipes with a byte-order mark.
-	return strings.TrimPrefix(strings.TrimRight(line, "\r\n"), "\ufeff"), err
+	return strings.TrimRight(line, "\r\n"), err
 }
 
 // askSecret is ask, without showing what is typed.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -49,7 +50,7 @@ func (a *app) publishCommand() *cobra.Command {
 		if err := a.confirm(rightsStatement); err != nil {
 			return err
 		}
-		meter := &meter{out: a.stderr, live: isTerminal(a.stderr)}
+		meter := &meter{out: os.Stderr, live: isTerminal(os.Stderr)}
 		result, err := api.Publish(interruptible(cmd), pkg, meter.show)
 		meter.end()
 		if err == nil {

@@ -28,7 +28,7 @@ func (a *app) watch(ctx context.Context, paths []string, options report.Options)
 			return err
 		}
 		if options.Color && options.Format == "text" {
-			fmt.Fprint(a.stdout, "\x1b[H\x1b[2J")
+			fmt.Fprint(report.Unguarded(a.stdout), "\x1b[H\x1b[2J")
 		}
 		// What stops one check, such as a half-typed tenon.toml, may be mended before the next.
 		if err = a.printReport(result, err, options); ctx.Err() == nil {

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/fspath"
@@ -139,6 +140,7 @@ func (c *Config) read(fsys fs.FS, name string, format *schema.Type) value.Value 
 }
 
 // Pattern is a glob, or the name of a file or folder. ** stands for any folders.
+// The paths that it is given must have their accents composed, which macOS may not store so.
 type Pattern struct {
 	glob    string
 	literal bool
@@ -149,7 +151,9 @@ type Pattern struct {
 // Patterns is a list of patterns.
 type Patterns []*Pattern
 
-func clean(pattern string) string { return path.Clean(strings.ReplaceAll(pattern, `\`, "/")) }
+func clean(pattern string) string {
+	return path.Clean(strings.ReplaceAll(norm.NFC.String(pattern), `\`, "/"))
+}
 
 func patternsOf(list value.Value) (patterns Patterns) {
 	for v := range list.Members() {
@@ -215,7 +219,7 @@ func FindRoot(fsys fs.FS, start string) string {
 		if withSchemas == "" && HasSchemas(fsys, dir) {
 			withSchemas = dir
 		}
-		if fspath.Exists(fsys, path.Join(dir, ".git")) {
+		if isRepository(fsys, dir) {
 			break
 		}
 	}
@@ -224,6 +228,23 @@ func FindRoot(fsys fs.FS, start string) string {
 	}
 	return start
 }
+
+// MayShare reports whether the project in root may take schemas from a folder on its own word.
+// Faults are shown with their lines, so a stranger's project must not name just any folder that has TOML in it.
+func MayShare(fsys fs.FS, root, schemas string) bool {
+	resolved, _ := fspath.Resolve(fsys, schemas)
+	if fspath.Inside(fsys, root, schemas) || strings.EqualFold(path.Base(resolved), DefaultSchemas) {
+		return true
+	}
+	for dir, more := root, true; more; dir, more = fspath.Parent(fsys, dir) {
+		if isRepository(fsys, dir) {
+			return fspath.Inside(fsys, dir, schemas)
+		}
+	}
+	return false
+}
+
+func isRepository(fsys fs.FS, dir string) bool { return fspath.Exists(fsys, path.Join(dir, ".git")) }
 
 // HasSchemas reports whether a folder has a schemas folder of Tenon's kind. Other tools use that name too.
 func HasSchemas(fsys fs.FS, dir string) bool {

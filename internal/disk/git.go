@@ -19,9 +19,6 @@ import (
 	"github.com/tenon/tenon/internal/fspath"
 )
 
-// mostLinks is how many links one name may lead through.
-const mostLinks = 40
-
 // Revision is the working directory as it was at a git revision. It takes the same names as
 // [FS], and leaves to that what git does not hold: files outside the repository or in a submodule.
 type Revision struct {
@@ -132,7 +129,7 @@ func (r *Revision) read(e *gitEntry) ([]byte, error) {
 // find follows links to a name's entry. For what git does not hold, it returns the name on disk instead.
 func (r *Revision) find(name string, links int) (e *gitEntry, onDisk string, err error) {
 	rest := fspath.Rel(r, r.top, name)
-	if !fs.ValidPath(rest) {
+	if !fs.ValidPath(rest) || rest == ".git" {
 		return nil, name, nil
 	}
 	for at := "."; rest != ""; {
@@ -140,7 +137,7 @@ func (r *Revision) find(name string, links int) (e *gitEntry, onDisk string, err
 		step, rest, _ = strings.Cut(rest, "/")
 		at = path.Join(at, step)
 		switch e = r.entries[at]; {
-		case e == nil || links > mostLinks:
+		case e == nil || links > fspath.MaxLinks:
 			return nil, "", &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 		case e.submodule:
 			return nil, name, nil
@@ -183,6 +180,34 @@ func (r *Revision) Stat(name string) (fs.FileInfo, error) {
 		return nil, err
 	}
 	return e, nil
+}
+
+// link returns the entry of a symbolic link that git holds, or nil.
+func (r *Revision) link(name string) *gitEntry {
+	if e := r.entries[fspath.Rel(r, r.top, name)]; e != nil && e.mode == fs.ModeSymlink {
+		return e
+	}
+	return nil
+}
+
+// Lstat describes a file or a link.
+func (r *Revision) Lstat(name string) (fs.FileInfo, error) {
+	if e := r.link(name); e != nil {
+		return e, nil
+	}
+	return r.Stat(name)
+}
+
+// ReadLink returns where a link leads.
+func (r *Revision) ReadLink(name string) (string, error) {
+	if e := r.link(name); e != nil {
+		target, err := r.read(e)
+		return string(target), err
+	}
+	if _, onDisk, _ := r.find(name, 0); onDisk != "" {
+		return r.disk.ReadLink(onDisk)
+	}
+	return "", &fs.PathError{Op: "readlink", Path: name, Err: fs.ErrInvalid}
 }
 
 // ReadDir lists a folder by name.

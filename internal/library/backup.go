@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"time"
 
@@ -131,13 +132,23 @@ func Restore(ctx context.Context, backup, dir string) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	if err := unpack(ctx, archive, scratch); err != nil {
+	if err := unpack(ctx, unwrapped(archive), scratch); err != nil {
 		return err
 	}
 	if err := os.Rename(filepath.Join(scratch, blobsFolder), filepath.Join(dir, blobsFolder)); err != nil {
 		return err
 	}
 	return os.Rename(filepath.Join(scratch, databaseFile), filepath.Join(dir, databaseFile))
+}
+
+// unwrapped enters the folder that Finder and Explorer put around a backup that was unpacked, and zipped again.
+func unwrapped(archive fs.FS) fs.FS {
+	if found, _ := fs.Glob(archive, "*/"+databaseFile); len(found) == 1 {
+		if inner, err := fs.Sub(archive, path.Dir(found[0])); err == nil {
+			return inner
+		}
+	}
+	return archive
 }
 
 func unpack(ctx context.Context, archive fs.FS, dir string) error {

@@ -3,6 +3,7 @@
 package link
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/value"
 )
 
@@ -26,6 +28,8 @@ type Assets struct {
 type folder struct {
 	entries map[string]fs.DirEntry
 	names   *diag.Names
+	// outside is set for a link out of the project, which may be asked for a file but is not listed.
+	outside bool
 }
 
 // NewAssets returns the assets under a project's root.
@@ -35,8 +39,8 @@ func (a *Assets) list(dir string) *folder {
 	read, ok := a.folders.Load(dir)
 	if !ok {
 		read, _ = a.folders.LoadOrStore(dir, sync.OnceValue(func() *folder {
-			entries, _ := fs.ReadDir(a.fsys, dir) // What cannot be listed holds no assets.
-			f := &folder{entries: make(map[string]fs.DirEntry, len(entries))}
+			entries, err := fs.ReadDir(a.fsys, dir) // What cannot be listed holds no assets.
+			f := &folder{entries: make(map[string]fs.DirEntry, len(entries)), outside: errors.Is(err, fspath.ErrOutside)}
 			names := make([]string, len(entries))
 			for i, entry := range entries {
 				names[i] = norm.NFC.String(entry.Name())
@@ -89,6 +93,11 @@ func (a *Assets) nearest(dir, name string) (meant string, certain bool) {
 	var entry fs.DirEntry
 	for step := range strings.SplitSeq(name, "/") {
 		f := a.list(dir)
+		if f.outside {
+			dir, meant = path.Join(dir, step), path.Join(meant, step)
+			entry = nil
+			continue
+		}
 		if f.entries[step] == nil {
 			guess := f.names.Suggest(step)
 			certain = certain && strings.EqualFold(guess, step) && f.names.OnlyCaseDiffers(step)
@@ -99,7 +108,7 @@ func (a *Assets) nearest(dir, name string) (meant string, certain bool) {
 		}
 		dir, meant = path.Join(dir, entry.Name()), path.Join(meant, step)
 	}
-	if !entry.Type().IsRegular() {
+	if entry == nil || !entry.Type().IsRegular() {
 		if info, err := fs.Stat(a.fsys, dir); err != nil || info.IsDir() {
 			return "", false
 		}

@@ -224,7 +224,7 @@ func TestAFolderThatBecomesAProjectIsChecked(t *testing.T) {
 }
 
 func TestAChangeIsSeenUnderEachNameOfALinkedFolder(t *testing.T) {
-	e := start(t, "", map[string]string{"all/components/a.toml": lamp, "all/tenon.toml": "project.schemas = ['.']", "game/a.scene.toml": "entities.a.lamp.watts = 60"})
+	e := start(t, "", map[string]string{".git/HEAD": "", "all/components/a.toml": lamp, "all/tenon.toml": "project.schemas = ['.']", "game/a.scene.toml": "entities.a.lamp.watts = 60"})
 	if err := os.Symlink("../all", "game/schemas"); err != nil {
 		t.Skip(err)
 	}

@@ -65,7 +65,7 @@ func (h *Host) file(name string) *file {
 func (h *Host) isFramework(name string) bool {
 	fsys, root, folder := h.options.FS, h.options.Root, "/"+h.options.Preset+"/"
 	before, _, inside := strings.Cut("/"+fspath.Rel(fsys, root, name), folder)
-	return inside && h.options.Preset != "" && h.isProjectFile(fspath.Join(fsys, root, "."+before+folder+frameworkMark), maxLinks)
+	return inside && h.options.Preset != "" && h.isProjectFile(fspath.Join(fsys, root, "."+before+folder+frameworkMark))
 }
 
 func (h *Host) namedFiles() []*file {

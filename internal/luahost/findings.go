@@ -91,7 +91,9 @@ func (h *Host) reject(faults ...diag.Diagnostic) {
 		h.raise(faults[0].Message)
 	}
 	for _, d := range faults {
-		d.Message = h.prefix + d.Message
+		if d.Message = h.prefix + d.Message; d.Code == diag.UnknownField {
+			d = complaint.WithSlip(d) // To Lua, count = 3,5 is a field and then a member of a list.
+		}
 		h.add(d)
 	}
 	h.raiseIfCaught(h.reported(h.prefix + faults[0].Message))

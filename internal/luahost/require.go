@@ -17,8 +17,6 @@ import (
 
 const (
 	defaultPath = "./?.lua;./?/init.lua"
-	// maxLinks is how many symbolic links may lead to one module.
-	maxLinks = 16
 	// maxPathLength bounds package.path and a module's name, which multiply.
 	maxPathLength = 16 << 10
 	maxNameLength = 1 << 10
@@ -157,7 +155,7 @@ func (h *Host) firstOf(folders, names []string) *file {
 	for _, folder := range folders {
 		for _, name := range names {
 			name = fspath.Join(h.options.FS, folder, name)
-			if h.files[name] != nil || (strings.EqualFold(path.Ext(name), ".lua") && h.isProjectFile(name, maxLinks)) {
+			if h.files[name] != nil || (strings.EqualFold(path.Ext(name), ".lua") && h.isProjectFile(name)) {
 				return h.file(name)
 			}
 		}
@@ -166,30 +164,22 @@ func (h *Host) firstOf(folders, names []string) *file {
 }
 
 // isProjectFile reports whether name is a file under the root, with no link on the way that leads out.
-func (h *Host) isProjectFile(name string, links int) bool {
-	fsys, at := h.options.FS, h.options.Root
-	if links < 0 || !fspath.Within(fsys, at, name) {
+func (h *Host) isProjectFile(name string) bool {
+	fsys, root := h.options.FS, h.options.Root
+	if !fspath.Within(fsys, root, name) {
 		return false
 	}
-	steps := strings.Split(fspath.Rel(fsys, at, name), "/")
-	for i, step := range steps {
-		next := fspath.Join(fsys, at, step)
-		if target, err := fs.ReadLink(fsys, next); err == nil {
-			return h.isProjectFile(fspath.Join(fsys, at, target, path.Join(steps[i+1:]...)), links-1)
-		}
-		at = next
-	}
 	info, err := fs.Stat(fsys, name)
-	return err == nil && info.Mode().IsRegular()
+	return err == nil && info.Mode().IsRegular() && fspath.Inside(fsys, root, name)
 }
 
 func (h *Host) moduleNotFound(name string) *vm.Error {
-	known := slices.Concat(h.loaded.Names(), h.preload.Names())
+	known, upperCase := slices.Concat(h.loaded.Names(), h.preload.Names()), false
 	for _, file := range slices.Sorted(maps.Keys(h.files)) {
 		// A module can be named from any folder above it.
 		for module, more := h.moduleName(h.files[file]), true; more; _, module, more = strings.Cut(module, ".") {
 			if strings.Count(module, ".") == strings.Count(name, ".") {
-				known = append(known, module)
+				known, upperCase = append(known, module), upperCase || (module == name && path.Ext(file) != ".lua")
 			}
 		}
 	}
@@ -197,6 +187,8 @@ func (h *Host) moduleNotFound(name string) *vm.Error {
 	switch meant := diag.NewNames(known).Nearest(name, 2); {
 	case meant != "" && meant != name:
 		err.Hint = value.DidYouMean(meant)
+	case upperCase:
+		err.Hint = "its file's name must end in .lua, in lower case, to be found on every system"
 	case h.presetHint(name) != "":
 		err.Hint = h.presetHint(name)
 	default:

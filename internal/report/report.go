@@ -60,6 +60,9 @@ func Count(n int, noun string) string {
 
 // Write writes the findings of a check of that many files.
 func Write(w io.Writer, found diag.List, files int, options Options) error {
+	if options.Format == "github" || (options.Color && options.Format != "json" && options.Format != "sarif") {
+		w = Unguarded(w)
+	}
 	out := bufio.NewWriterSize(w, 64<<10)
 	summary := Summary{files, found.Count(diag.Error), found.Count(diag.Warning)}
 	var err error
@@ -86,6 +89,9 @@ func Write(w io.Writer, found diag.List, files int, options Options) error {
 
 // Text writes findings for people, with no summary.
 func Text(w io.Writer, found diag.List, options Options) error {
+	if options.Color {
+		w = Unguarded(w)
+	}
 	out := bufio.NewWriter(w)
 	writeText(out, found, options)
 	return out.Flush()
@@ -108,7 +114,7 @@ func writeGitHub(out *bufio.Writer, found diag.List) {
 	commands := map[diag.Severity]string{diag.Error: "error", diag.Warning: "warning", diag.Info: "notice"}
 	for i := range found {
 		d := &found[i]
-		fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d,endLine=%d", commands[d.Severity], property.Replace(d.File), d.Line, d.Column, d.EndLine)
+		fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d,endLine=%d", commands[d.Severity], Printable(property.Replace(d.File)), d.Line, d.Column, d.EndLine)
 		if d.EndLine == d.Line {
 			fmt.Fprintf(out, ",endColumn=%d", d.EndColumn)
 		}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
@@ -177,7 +176,7 @@ func Printable(text string) string {
 			return c
 		case c < ' ':
 			return controlPictures + c
-		case unicode.IsControl(c) || unicode.Is(unicode.Bidi_Control, c):
+		case isObeyed(c):
 			return utf8.RuneError
 		default:
 			return c

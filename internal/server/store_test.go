@@ -1,7 +1,9 @@
 package server_test
 
 import (
+	"archive/zip"
 	"bytes"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,4 +66,24 @@ func TestABackupIsWholeThoughAComponentIsDeletedWhileItRuns(t *testing.T) {
 	mira.hasWhole(made, coin)
 	mira.finalize(open).is(404)
 	w.equal("the next version", mira.publish(coin).Version, int64(2))
+}
+
+// Safari unpacks the zips that it downloads.
+func TestABackupIsRestoredAfterFinderHasZippedItAgain(t *testing.T) {
+	w := newWorld(t, embeddedStore(t), 1)
+	mira := w.newUser("mira", "")
+	made := mira.publish(lamp("Lamp", 1))
+	var backup, again bytes.Buffer
+	w.check(library.Backup(t.Context(), w.Dir, &backup))
+	archive := zip.NewWriter(&again)
+	for _, file := range must(zip.NewReader(bytes.NewReader(backup.Bytes()), int64(backup.Len()))).File {
+		must(io.Copy(must(archive.Create("cafe\u0301 copy/"+file.Name)), must(file.Open())))
+	}
+	must(archive.Create("__MACOSX/cafe\u0301 copy/._tenon.db"))
+	w.check(archive.Close())
+	file, restored := filepath.Join(t.TempDir(), "BACKUP 2.ZIP"), embeddedStore(t)
+	w.check(os.WriteFile(file, again.Bytes(), 0o600))
+	w.check(library.Restore(t.Context(), file, restored.Dir))
+	mira.world = newWorld(t, restored, 1)
+	mira.hasWhole(made, lamp("Lamp", 1))
 }

@@ -194,6 +194,7 @@ func TestAnUploadSaysWhatIsMissingAndWhyAZipIsRefused(t *testing.T) {
 		`two files are named "a.png"`: v.zip(map[string]string{"component.json": "{}", "a.png": "", "old/a.png": ""}),
 		"password-protected":          v.claimingZip(zip.FileHeader{Name: "component.json", Flags: 1}),
 		"more than 512 MB":            v.claimingZip(zip.FileHeader{Name: "component.json", Method: zip.Deflate, UncompressedSize64: 513 << 20}),
+		"compressed by Deflate64":     v.claimingZip(zip.FileHeader{Name: "component.json", Method: 9}),
 		"not a zip file":              v.file("half.zip", "PK\x03\x04"),
 	} {
 		v.page.Choose(file)
@@ -214,6 +215,12 @@ func TestAnUploadSaysWhatIsMissingAndWhyAZipIsRefused(t *testing.T) {
 	v.page.Choose(v.zip(map[string]string{`lamp\component.json`: manifest, "lamp\\lumie\u0300re.png": picture(1), `lamp\Thumbs.db`: "?"}))
 	v.press(rights, "Upload new version")
 	v.sees("Lamp v2 is in your library")
+	v.press("Upload another")
+	v.sees("Drop the package here")
+	// Explorer writes names in the system's code page.
+	v.page.Choose(v.zip(map[string]string{"component.json": manifest, "lumi\x8are.png": picture(2)}))
+	v.press(rights, "Upload new version")
+	v.sees("Lamp v3 is in your library")
 	v.press("Upload another")
 	v.sees("Drop the package here")
 	coin := exampleCoin()

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/syntax/json"
 	"github.com/tenon/tenon/internal/syntax/toml"
 	"github.com/tenon/tenon/value"
@@ -127,10 +128,13 @@ func withRoom(buffer []byte, size int) []byte {
 
 // Encode returns text as it is to be saved over raw: with the same byte-order mark, and in the same encoding.
 func Encode(text, raw []byte) ([]byte, error) {
+	// An encoder would replace the bytes that are not UTF-8, which a Lua string may hold.
+	if mark := []byte("\uFEFF"); bytes.HasPrefix(raw, mark) {
+		return append(mark, text...), nil
+	}
 	for mark, encoding := range map[string]encoding.Encoding{
-		"\xEF\xBB\xBF": unicode.UTF8BOM,
-		"\xFF\xFE":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		"\xFE\xFF":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+		"\xFF\xFE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"\xFE\xFF": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		if bytes.HasPrefix(raw, []byte(mark)) {
 			return encoding.NewEncoder().Bytes(text)
@@ -152,6 +156,9 @@ func Unreadable(name string, err error) diag.Diagnostic {
 	if errors.Is(err, errTooLarge) {
 		return diag.Errorf(diag.Limit, diag.InFile(name), "this file is larger than %d MiB", MaxFileSize>>20).
 			WithHint("split it into several files")
+	}
+	if errors.Is(err, fspath.ErrOutside) {
+		return diag.Errorf(diag.UnsafePath, diag.InFile(name), "%v, and is not followed", fspath.ErrOutside).WithHint("put a copy in its place")
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err

@@ -10,6 +10,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/syntax/complaint"
 )
 
 // Compiled is a script as the runtime takes it: see Script in web/sandbox/copy.ts.
@@ -86,7 +87,7 @@ func syntaxErrors(source *diag.Source, messages []api.Message) diag.List {
 		if strings.HasPrefix(message.Text, "Top-level await") {
 			d.Message, d.Hint = "a script cannot await outside a function", "move this into an async hook"
 		}
-		found.Add(d)
+		found.Add(complaint.WithSlip(d))
 	}
 	return found
 }

@@ -14,10 +14,11 @@ interface Verdict {
 }
 
 async function judge(zip: File, entries: Entry[], sizes: number[]): Promise<Verdict> {
-  const listed = entries.map(({ filename, encrypted, externalFileAttributes }, i) => ({
+  const listed = entries.map(({ filename, encrypted, compressionMethod, externalFileAttributes }, i) => ({
     path: filename,
     size: Math.min(sizes[i] ?? 0, Number.MAX_SAFE_INTEGER),
     encrypted,
+    method: compressionMethod,
     link: !fileType.plain.includes((externalFileAttributes >>> 16) & fileType.mask),
   }));
   const verdict = await call<Verdict>("POST", "studio/entries", { fileName: zip.name, entries: listed });

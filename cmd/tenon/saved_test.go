@@ -1,0 +1,249 @@
+package main
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+)
+
+func must[T any](result T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return result
+}
+
+// tree is the files of a folder, by their paths.
+type tree map[string]string
+
+func readTree(dir string) tree {
+	files := tree{}
+	must(0, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name] = string(must(os.ReadFile(filepath.Join(dir, name))))
+		}
+		return err
+	}))
+	return files
+}
+
+// run runs tenon among the files, and returns all that it prints and the files as it leaves them.
+func (files tree) run(t *testing.T, folder string, args ...string) (string, tree) {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), folder)
+	for name, text := range files {
+		must(0, os.MkdirAll(filepath.Join(dir, path.Dir(name)), 0o777))
+		must(0, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
+	}
+	command := exec.CommandContext(t.Context(), "tenon", args...)
+	command.Dir = dir
+	printed, err := command.CombinedOutput()
+	if err != nil {
+		printed = append(printed, err.Error()...)
+	}
+	return string(bytes.TrimSpace(printed)), readTree(dir)
+}
+
+// use is a command that reads or writes one kind of file, in a copy of an example.
+type use struct {
+	example, file, command string
+	// edits are a file, a text in it, and what to put in its place, any number of times.
+	edits []string
+}
+
+func (u use) files(t *testing.T) tree {
+	t.Helper()
+	files := readTree("../../examples/" + u.example)
+	for edit := u.edits; len(edit) > 0; edit = edit[3:] {
+		if !strings.Contains(files[edit[0]], edit[1]) {
+			t.Fatalf("%s has no %s", edit[0], edit[1])
+		}
+		files[edit[0]] = strings.Replace(files[edit[0]], edit[1], edit[2], 1)
+	}
+	return files
+}
+
+const (
+	hall   = "scenes/hall.scene.toml"
+	items  = "schemas/records/items.toml"
+	gear   = "data/items/gear.json"
+	quests = "lua/quests.lua"
+	vault  = "vault.game.json"
+	coin   = "components/coin"
+
+	legacyEffect = `{
+  "id": "ember", "name": "Émber", "category": "body", "kind": "baked",
+  "baked": {
+    "shader": "coals", "params": {}, "palette": [[0, 0, 0], [1, 0, 0], [1, 1, 0], [1, 1, 1]],
+    "bake": { "frameCount": 8, "tileSize": 32, "loopMode": "loop", "fps": 12 }
+  }
+}
+`
+)
+
+func readers() map[string]use {
+	const play = "play --headless --frames 2"
+	return map[string]use{
+		"settings":    {"dungeon", "tenon.toml", "export", nil},
+		"schema":      {"dungeon", items, "export", nil},
+		"constraints": {"dungeon", "schemas/constraints/levels.toml", "check", nil},
+		"scene":       {"dungeon", hall, "export", []string{hall, `"The Entrance Hall"`, "'''L'entrée\n🗝'''"}},
+		"prefab":      {"dungeon", "prefabs/torch.prefab.toml", "export", nil},
+		"JSON data":   {"dungeon", gear, "export", []string{gear, "Crypt Key", "Clé"}},
+		"TOML data":   {"dungeon", "data/recipes.toml", "export", nil},
+		"Lua":         {"dungeon", quests, "export", []string{quests, `"Find the stairs."`, "[[Trouvez\nl'escalier dérobé.]]"}},
+		"VFX":         {"dungeon", "effects/bone_dust.vfx.json", "export", nil},
+		"manifest":    {coin, "component.json", play, nil},
+		"script":      {coin, "coin.ts", play, nil},
+		"atlas":       {coin, "coin.atlas", "pack --types", nil},
+		"skeleton":    {coin, "coin.json", "pack --types", nil},
+		"game":        {"vault", vault, "check", nil},
+	}
+}
+
+func writers() map[string]use {
+	return map[string]use{
+		"fix a scene":      {"dungeon", hall, "check --fix", []string{hall, `"sliding"`, `"Sliding"`, hall, "Entrance", "Entrée"}},
+		"add a child":      {"dungeon", hall, "check --fix", []string{hall, "[entities.hero]", "[entities.cellar]\narchetype = \"room\"\n\n[entities.hero]"}},
+		"fix JSON":         {"dungeon", gear, "check --fix", []string{gear, "club.svg", "Club.svg"}},
+		"entity set":       {"dungeon", hall, "entity set gate door.open_angle 45 --scene " + hall, nil},
+		"entity create":    {"dungeon", hall, "entity create post --archetype pillar --scene " + hall, nil},
+		"entity delete":    {"dungeon", hall, "entity delete doorman --scene " + hall, nil},
+		"migrate TOML":     {"dungeon", "data/recipes.toml", "migrate", []string{items, "makes = {", `yields = { was = "makes",`}},
+		"migrate JSON":     {"dungeon", gear, "migrate", []string{items, "price = {", `cost = { was = "price",`}},
+		"migrate Lua":      {"dungeon", quests, "migrate", []string{"lua/specs.lua", `{ "gold",`, `{ "coins", was = "gold",`}},
+		"lift VFX":         {"dungeon", "old.vfx.json", "migrate", []string{"old.vfx.json", "", legacyEffect}},
+		"list data":        {"dungeon", "tenon.toml", "schema infer pets.json --write", []string{"pets.json", "", `[{"id": "cat"}]`}},
+		"generate":         {"dungeon", "content.ts", "gen ts -o content.ts", []string{"content.ts", "", "// Code generated by tenon gen. DO NOT EDIT.\n\nold\n"}},
+		"place in a game":  {"vault", vault, "game place " + vault + " Button", nil},
+		"change in a game": {"vault", vault, "game set " + vault + " heading text=Trésor", nil},
+		"detach in a game": {"vault", vault, "game detach " + vault + " goldCoin --yes", nil},
+	}
+}
+
+func withCRLF(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
+
+func inUTF16(order unicode.Endianness, mark unicode.BOMPolicy) func(string) string {
+	return func(text string) string {
+		return must(unicode.UTF16(order, mark).NewEncoder().String(withCRLF(text)))
+	}
+}
+
+// A file in each form gives what the clean one does, and one that is written keeps its form.
+func TestEveryKindOfFileAsPeopleSaveIt(t *testing.T) {
+	forms := map[string]func(string) string{
+		"byte-order mark":  func(text string) string { return "\uFEFF" + text },
+		"CRLF":             withCRLF,
+		"PowerShell":       inUTF16(unicode.LittleEndian, unicode.UseBOM),
+		"big-endian":       inUTF16(unicode.BigEndian, unicode.UseBOM),
+		"no final newline": func(text string) string { return strings.TrimSuffix(text, "\n") },
+	}
+	for writes, uses := range map[bool]map[string]use{false: readers(), true: writers()} {
+		for kind, u := range uses {
+			t.Run(kind, func(t *testing.T) {
+				t.Parallel()
+				args, clean := strings.Fields(u.command), u.files(t)
+				want, after := clean.run(t, "plain", args...)
+				if strings.Contains(want, "exit status") || (after[u.file] != clean[u.file]) != writes {
+					t.Fatalf("the clean file gives:\n%s", want)
+				}
+				for form, save := range forms {
+					files := u.files(t)
+					files[u.file] = save(files[u.file])
+					got, saved := files.run(t, "Mes jeux [de\u0301mo] 100% é", args...)
+					if diff := cmp.Diff(want, got); diff != "" {
+						t.Errorf("%s prints (-want +got):\n%s", form, diff)
+					}
+					// What is added at the end of a file may end its line.
+					if diff := cmp.Diff(save(after[u.file]), saved[u.file]); diff != "" && (form != "no final newline" || saved[u.file] != after[u.file]) {
+						t.Errorf("%s leaves (-want +got):\n%s", form, diff)
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestEveryKindOfFileNamesAnEncodingThatItCannotRead(t *testing.T) {
+	for kind, u := range readers() {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			files := u.files(t)
+			files[u.file] = inUTF16(unicode.LittleEndian, unicode.IgnoreBOM)(files[u.file])
+			if got, _ := files.run(t, ".", "check"); !strings.Contains(got, "UTF-8") || !strings.Contains(got, u.file) {
+				t.Errorf("UTF-16 with no mark gives:\n%s", got)
+			}
+		})
+	}
+}
+
+func TestEveryKindOfFileUnderTheNamesThatPeopleGiveIt(t *testing.T) {
+	const composed, decomposed, clean = "été", "e\u0301te\u0301", "no problems"
+	for _, c := range []struct {
+		use
+		renamed, want string
+	}{
+		{use{"dungeon", hall, "check", nil}, "scenes/Mon " + decomposed + ".SCENE.TOML", "checked 17 files: " + clean},
+		{use{"dungeon", items, "check", nil}, "schemas/records/ITEMS.TOML", clean},
+		{use{"dungeon", gear, "check", nil}, "data/items/GEAR.JSON", clean},
+		{use{"dungeon", quests, "check", nil}, "lua/quests.LUA", "checked 17 files: " + clean},
+		{use{"dungeon", "effects/bone_dust.vfx.json", "check", nil}, "effects/Bone.VFX.JSON", clean},
+		{use{"dungeon", "prefabs/torch.prefab.toml", "check", nil}, "prefabs/torch.PREFAB.TOML", clean},
+		{use{"dungeon", "data/loot.json", "check", []string{"tenon.toml", "loot.json", composed + ".json"}}, "data/" + decomposed + ".JSON", clean},
+		{use{"dungeon", "data/loot.json", "schema infer pets", nil}, "pets/LOOT.JSON", "[record.loot"},
+		{use{"dungeon", "icons/key.svg", "check", []string{gear, "key.svg", composed + ".svg"}}, "icons/" + decomposed + ".svg", clean},
+		{use{"dungeon", "p", "check", []string{"p", "", "[entities.a]\n", hall, "[ambience]", "[prefabs.p]\ntemplate = '" + composed + "'\nprefix = 'p'\n[ambience]"}}, "prefabs/" + decomposed + ".prefab.toml", clean},
+		{use{coin, "coin.ts", "check", nil}, "Pièce d'or.TS", clean},
+		{use{coin, "glow.png", "check", []string{"component.json", "glow.png", composed + ".PNG"}}, decomposed + ".PNG", clean},
+		{use{"vault", vault, "check", nil}, "VAULT.GAME.JSON", clean},
+		{use{"vault", "assets/pillar.png", "check", []string{vault, "assets/pillar.png", composed + "/a b.PNG"}}, decomposed + "/a b.PNG", clean},
+		{use{"dungeon", "tenon.toml", "check", nil}, "Tenon.TOML", "rename it to tenon.toml"},
+		{use{"dungeon", hall, "check", nil}, hall + ".txt", "rename it to hall.scene.toml"},
+		{use{coin, "component.json", "check", nil}, "COMPONENT.JSON", `rename "COMPONENT.JSON"`},
+		{use{coin, "glow.png", "check", []string{"component.json", "glow.png", "свет.png"}}, "ßóÑΓ.png", "a zip from Windows may garble"},
+	} {
+		t.Run(c.renamed, func(t *testing.T) {
+			t.Parallel()
+			files := c.files(t)
+			files[c.renamed] = files[c.file]
+			delete(files, c.file)
+			if got, _ := files.run(t, ".", strings.Fields(c.command)...); !strings.Contains(got, c.want) {
+				t.Errorf("it does not say %q:\n%s", c.want, got)
+			}
+		})
+	}
+}
+
+func TestCurlyQuotesAndDecimalCommasGetAHint(t *testing.T) {
+	const curly, comma = "curly quotes do not count", "write decimals with a point"
+	for _, c := range []struct{ example, file, right, typed, hint string }{
+		{"dungeon", "tenon.toml", `"item"`, `“item”`, curly},
+		{"dungeon", hall, `"sliding"`, `"sliding”`, curly},
+		{"dungeon", gear, `"weapon"`, `„weapon“`, curly},
+		{"dungeon", quests, `"fetch"`, `‘fetch’`, curly},
+		{coin, "coin.ts", `"halo"`, `“halo”`, curly},
+		{"dungeon", hall, `0.2`, `0,2`, comma},
+		{"dungeon", hall, `0.2`, `"0,2"`, comma},
+		{"dungeon", hall, `[2, 0, 5]`, `[2,5, 0, 5]`, comma},
+		{"dungeon", "data/loot.json", `0.3`, `0,3`, comma},
+		{"dungeon", quests, `count = 3`, `count = 3,5`, comma},
+		{coin, "component.json", `0.5`, `0,5`, comma},
+		{coin, "coin.ts", `0.5`, `0,5`, comma},
+	} {
+		t.Run(c.file+" "+c.typed, func(t *testing.T) {
+			t.Parallel()
+			files := use{example: c.example, edits: []string{c.file, c.right, c.typed}}.files(t)
+			if got, _ := files.run(t, ".", "check"); !strings.Contains(got, c.hint) {
+				t.Errorf("it does not say %q:\n%s", c.hint, got)
+			}
+		})
+	}
+}

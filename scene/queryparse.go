@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/syntax/complaint"
 	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
 )
@@ -44,8 +46,9 @@ func (l *Loader) newParser(text string) *parser {
 
 func (p *parser) fail(at token, code diag.Code, hint, format string, args ...any) {
 	if p.failure == nil {
-		p.failure = &diag.Diagnostic{Severity: diag.Error, Code: code, Message: fmt.Sprintf(format, args...), Hint: hint}
+		p.failure = &diag.Diagnostic{Severity: diag.Error, Code: code, Message: fmt.Sprintf(format, args...)}
 		p.failure.Span = diag.Span{Start: at.start, End: at.end}
+		p.failure.Hint = cmp.Or(hint, complaint.Slip(p.text, at.start))
 	}
 	p.token = token{start: len(p.text), end: len(p.text)}
 }

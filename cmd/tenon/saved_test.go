@@ -229,6 +229,7 @@ func TestCurlyQuotesAndDecimalCommasGetAHint(t *testing.T) {
 		{"dungeon", hall, `"sliding"`, `"sliding”`, curly},
 		{"dungeon", gear, `"weapon"`, `„weapon“`, curly},
 		{"dungeon", quests, `"fetch"`, `‘fetch’`, curly},
+		{"dungeon", "schemas/constraints/levels.toml", `'room'`, `‘room’`, curly},
 		{coin, "coin.ts", `"halo"`, `“halo”`, curly},
 		{"dungeon", hall, `0.2`, `0,2`, comma},
 		{"dungeon", hall, `0.2`, `"0,2"`, comma},

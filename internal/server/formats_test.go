@@ -145,7 +145,7 @@ func TestEveryEarlierGameAndPackageOpens(t *testing.T) {
 }
 
 func TestWhatANewerTenonStoredIsRefused(t *testing.T) {
-	_, found, err := game.Open(t.Context(), "a.game.json", fmt.Appendf(nil, `{"format": %d, "worlds": []}`, game.Format+1), nil)
+	_, found, err := game.Open(t.Context(), "a.game.json", []byte(`{"format": 999, "worlds": []}`), nil)
 	if len(must(found, err)) != 1 || !strings.Contains(found[0].Summary(), "this Tenon reads up to") {
 		t.Errorf("a newer game gives %v", found)
 	}

@@ -3,7 +3,7 @@ GOLANGCI_LINT := $(CURDIR)/.tools/$(GOLANGCI_LINT_VERSION)/golangci-lint
 
 PLATFORMS := $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
 
-.PHONY: build dist test lint bench
+.PHONY: build dist test fuzz lint bench
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/tenon
@@ -17,6 +17,12 @@ test:
 	$(if $(and $(TENON_TEST_DATABASE),$(TENON_TEST_BLOBS)),,@echo "Skipping the tests on PostgreSQL and S3: run .ci/with-services make test.")
 	@test -d web/node_modules/axe-core || echo "axe-core is not installed: skipping the accessibility checks. Run npm ci in web/."
 	go test ./...
+
+FUZZTIME := 1m
+fuzz:
+	grep -ro --include=fuzz_test.go '^func Fuzz[A-Za-z]*' . | while read -r file target; do \
+		go test $$(dirname $$file) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x </dev/null || exit; \
+	done
 
 lint: $(GOLANGCI_LINT) web/node_modules web/browser/node_modules editors/vscode/node_modules
 	$(GOLANGCI_LINT) run

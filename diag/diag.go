@@ -114,8 +114,24 @@ func (d Diagnostic) String() string {
 // List is the findings of a check.
 type List []Diagnostic
 
-// Add appends a diagnostic.
+// MaxFindings is how many findings in a row a List takes about one file. Each holds hundreds of times the memory of the value at fault.
+const MaxFindings = 100_000
+
+var tooManyFindings = fmt.Sprintf("this file has more than %d findings, and the rest are left out", MaxFindings)
+
+// IsFull reports whether the list takes no more findings about the file of its last one.
+func (l List) IsFull() bool { return len(l) > MaxFindings && l[len(l)-1].Message == tooManyFindings }
+
+// Add appends a diagnostic. Past [MaxFindings], one error stands for the rest. A migration needs every former name, so those never fill a list.
 func (l *List) Add(d Diagnostic) {
+	if n := len(*l); n >= MaxFindings && (*l)[n-MaxFindings].File == d.File && (*l)[n-1].File == d.File {
+		if l.IsFull() {
+			return
+		}
+		if d.Code != Renamed {
+			d = Errorf(Limit, InFile(d.File), "%s", tooManyFindings).WithHint("mend these, and check again")
+		}
+	}
 	// Diagnostics are large, and append would grow a long list in small steps.
 	if len(*l) == cap(*l) {
 		*l = append(make(List, 0, 2*len(*l)+1), *l...)

@@ -49,3 +49,19 @@ func TestLinesAndColumnsCountCodePointsAnywhereInAFile(t *testing.T) {
 		}
 	})
 }
+
+func TestOneErrorStandsForAFilesFindingsPastTheLimit(t *testing.T) {
+	for _, c := range []struct {
+		code              diag.Code
+		added, kept, full int
+	}{{diag.BadType, diag.MaxFindings, diag.MaxFindings, 0}, {diag.BadType, diag.MaxFindings + 9, diag.MaxFindings + 1, 1}, {diag.Renamed, diag.MaxFindings + 9, diag.MaxFindings + 9, 0}} {
+		var found diag.List
+		for range c.added {
+			found.Add(diag.Diagnostic{Severity: diag.Warning, Code: c.code, Location: diag.InFile("a")})
+		}
+		found.Add(diag.Diagnostic{Severity: diag.Warning, Location: diag.InFile("b")})
+		if len(found) != c.kept+1 || found.Count(diag.Error) != c.full || found[c.kept].File != "b" {
+			t.Errorf("%+v: kept %d, with %d errors", c, len(found), found.Count(diag.Error))
+		}
+	}
+}

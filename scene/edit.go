@@ -1,11 +1,11 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/syntax/splice"
@@ -52,7 +52,7 @@ type NewEntity struct {
 
 // Create adds an entity, with the defaults of its archetype and components written out.
 func (s *Scene) Create(e NewEntity) (*Edit, error) {
-	if err := s.checkFreeName(e.Name); err != nil {
+	if err := errors.Join(checkTyped(e.Name, e.Archetype, e.Parent), s.checkFreeName(e.Name)); err != nil {
 		return nil, err
 	}
 	if e.Components.Exists() && e.Components.Kind() != value.Table {
@@ -71,9 +71,6 @@ func (s *Scene) Create(e NewEntity) (*Edit, error) {
 func (s *Scene) checkFreeName(name string) error {
 	if strings.TrimSpace(name) == "" {
 		return errors.New("an entity needs a name")
-	}
-	if !utf8.ValidString(name) {
-		return errNotUTF8
 	}
 	if taken := s.Entity(name); taken != nil {
 		return fmt.Errorf("there is already an entity named %s, at %s", value.Quote(name), taken.Location().FileLine())
@@ -150,7 +147,7 @@ func (e *Entity) Set(field, text string) (*Edit, error) {
 	p := e.scene.loader.newParser(field)
 	p.lenient = true
 	path := p.wholePath()
-	if err := p.err("field"); err != nil {
+	if err := cmp.Or(checkTyped(field, text), p.err("field")); err != nil {
 		return nil, err
 	}
 	v, err := typedValue(text, path.kind)
@@ -218,7 +215,7 @@ func withStep(out, old value.Value, steps []pathStep, v value.Value) error {
 
 // Rename gives the entity another name, in every parent and reference of its scene too.
 func (e *Entity) Rename(name string) (*Edit, error) {
-	if err := errors.Join(e.checkOwn("rename"), e.scene.checkFreeName(name)); err != nil {
+	if err := errors.Join(e.checkOwn("rename"), checkTyped(name), e.scene.checkFreeName(name)); err != nil {
 		return nil, err
 	}
 	edit := e.scene.newEdit()

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -12,15 +11,20 @@ import (
 	"github.com/tenon/tenon/value"
 )
 
-var errNotUTF8 = errors.New("this text is not UTF-8; set your terminal to that encoding")
+// checkTyped refuses what a file could not hold.
+func checkTyped(texts ...string) error {
+	for _, text := range texts {
+		if !utf8.ValidString(text) {
+			return fmt.Errorf("%q is not UTF-8 text; set your terminal to that encoding", text)
+		}
+	}
+	return nil
+}
 
 // typedValue reads a value as it is typed on a command line. The shell has
 // taken one layer of quotes, so what a string field is given is a string even if it looks like 007 or true.
 func typedValue(text string, t *schema.Type) (value.Value, error) {
 	const key = "value"
-	if !utf8.ValidString(text) {
-		return value.Value{}, errNotUTF8
-	}
 	root, found, ok := new(syntax.Reader).Parse(&diag.Source{Text: []byte(key + " = " + text)}, syntax.TOML)
 	v := root.Get(key)
 	whole := ok && root.Len() == 1 && v.Raw() == strings.TrimSpace(text)

@@ -94,7 +94,7 @@ func (c *Validator) emit(violation Violation) {
 	}
 	if c.Report != nil {
 		c.Report(violation)
-	} else {
+	} else if !c.Found.IsFull() {
 		c.Found.Add(violation.Diagnostic())
 	}
 }

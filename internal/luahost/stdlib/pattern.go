@@ -258,6 +258,8 @@ func inEscape(c, letter byte) bool {
 		in = isLetter(c) && c < 'a'
 	case 'w':
 		in = isLetter(c) || isDigit(c)
+	case 'z':
+		in = c == 0
 	case 'x':
 		in = isDigit(c) || (isLetter(c) && c|0x20 <= 'f')
 	default:

@@ -26,6 +26,11 @@ func TooDeep(at diag.Location) diag.Diagnostic {
 	return diag.Errorf(diag.Limit, at, "nested more than %d levels deep", value.MaxDepth)
 }
 
+// TooMany reports a file that has more values than the limit.
+func TooMany(source *diag.Source) diag.Diagnostic {
+	return diag.Errorf(diag.Limit, diag.InFile(source.Name), "this file has more than %d values", value.MaxValues).WithHint("split it into several files")
+}
+
 // At returns a syntax error for the word at an offset. A more telling cause
 // replaces the message or the hint. hopeless is set if the file is not text.
 func At(source *diag.Source, offset int, message, hint string) (d diag.Diagnostic, hopeless bool) {

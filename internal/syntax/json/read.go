@@ -22,7 +22,7 @@ import (
 
 const bytesPerValue = 16
 
-var errTooDeep = errors.New("too deep")
+var errTooDeep, errTooMany = errors.New("too deep"), errors.New("too many values")
 
 type reader struct {
 	decoder jsontext.Decoder
@@ -44,7 +44,7 @@ func Read(doc *value.Doc, source *diag.Source) diag.List { return read(doc, sour
 // ReadCommented is Read for JSON that may have comments and trailing commas.
 func ReadCommented(doc *value.Doc, source *diag.Source) diag.List {
 	found := Read(doc, source)
-	if len(found) > 0 {
+	if len(found) > 0 && found[len(found)-1].Code != diag.Limit {
 		return read(doc, source, jsonc.ToJSON(source.Text))
 	}
 	return found
@@ -52,7 +52,7 @@ func ReadCommented(doc *value.Doc, source *diag.Source) diag.List {
 
 func read(doc *value.Doc, source *diag.Source, input []byte) diag.List {
 	doc.Reset(source)
-	doc.Grow(len(input) / bytesPerValue)
+	doc.GrowForSource(bytesPerValue)
 	r, _ := readers.Get().(*reader)
 	defer readers.Put(r)
 	r.source, r.input, r.token, r.found = source, input, diag.Span{}, nil
@@ -143,6 +143,9 @@ func (r *reader) members(container value.Value, depth int) error {
 			container.SetSpan(diag.Span{Start: start, End: r.token.End})
 			return nil
 		}
+		if container.Doc().Len() >= value.MaxValues {
+			return errTooMany
+		}
 		var member value.Value
 		if isTable {
 			member = r.key(container)
@@ -164,6 +167,9 @@ func (r *reader) key(table value.Value) value.Value {
 	if !first.Exists() {
 		return table.AddAt(key, r.token)
 	}
+	if r.found.IsFull() {
+		return first.Clear()
+	}
 	earlier := first.KeyLocation()
 	first.Clear().SetKeySpan(r.token)
 	r.found.Add(first.KeyErrorf(diag.DuplicateID, "%s is defined twice", value.Quote(key)).
@@ -176,6 +182,8 @@ func (r *reader) explain(err error) {
 	switch {
 	case errors.Is(err, errTooDeep):
 		r.found.Add(complaint.TooDeep(r.source.Locate(r.token)))
+	case errors.Is(err, errTooMany):
+		r.found.Add(complaint.TooMany(r.source))
 	case errors.Is(err, io.EOF):
 		r.found.Add(diag.Errorf(diag.EmptyFile, diag.InFile(r.source.Name), "this file is empty"))
 	case !located || errors.Is(err, io.ErrUnexpectedEOF):

@@ -40,7 +40,11 @@ type reader struct {
 // table header, so doc holds what could be read and the list has every error.
 func Read(doc *value.Doc, source *diag.Source) diag.List {
 	doc.Reset(source)
-	doc.Grow(len(source.Text) / bytesPerValue)
+	if isCrowded(source.Text, value.MaxValues) {
+		doc.New().SetKind(value.Table).SetStyle(value.Header)
+		return diag.List{complaint.TooMany(source)}
+	}
+	doc.GrowForSource(bytesPerValue)
 	r := reader{source: source, root: doc.New().SetKind(value.Table).SetStyle(value.Header)}
 	r.table = r.root
 	for r.readToError() && len(r.found) < mostErrors { //nolint:revive // the condition is the body
@@ -60,6 +64,10 @@ func (r *reader) readToError() bool {
 			r.keyValue(r.table, expression, r.depth)
 		} else {
 			r.header(expression)
+		}
+		if r.root.Doc().Len() > value.MaxValues {
+			r.stopped = true
+			r.found.Add(complaint.TooMany(r.source))
 		}
 	}
 	failure, failed := errors.AsType[*unstable.ParserError](r.parser.Error())

@@ -60,9 +60,9 @@ func liveSection(random *rand.Rand) object {
 	return object{"fragGlsl": source.String(), "uniformSchema": uniforms, "blendMode": "alpha", "previewSampleInputs": object{"u_knob0": 0.5}}
 }
 
-func effects(b *bench) {
-	dir, random := b.folder("vfx"), rand.New(rand.NewPCG(2, 2))
-	for i := range 5000 {
+func (b *bench) effectProject(count int) string {
+	dir, random := b.folder("vfx", count), rand.New(rand.NewPCG(2, 2))
+	for i := range count {
 		effect := object{"id": fmt.Sprint("effect_", i), "name": "Effect", "category": "impact", "anchors": object{"tip": []float64{unit(random), unit(random)}}}
 		if i%5 == 4 {
 			effect["kind"], effect["live"] = "live_shader", liveSection(random)
@@ -71,10 +71,15 @@ func effects(b *bench) {
 		}
 		write(dir, fmt.Sprintf("effects/effect_%d.vfx.json", i), indented(effect))
 	}
-	commands := []command{run(dir, b.tenon, "check"), b.ajv(dir, "vfx.schema.json", "effects")}
+	return dir
+}
+
+func effects(b *bench) {
+	dir := b.effectProject(5000)
+	commands := []command{b.cli(dir, "check"), b.ajv(dir, "vfx.schema.json", "effects")}
 	proveCheckers(dir, "effects/effect_0.vfx.json", `"fps": 30`, `"fps": 0`, commands...)
-	took := b.time(commands...)
-	faster("check 5,000 VFX files, 17 MB", took[0], "Ajv", took[1], 3)
+	took := b.timeCommands(commands)
+	b.faster("check 5,000 VFX files, 17 MB", took[0], "Ajv", took[1], 3)
 }
 
 const itemSchemas = `[record.item.fields]
@@ -100,18 +105,18 @@ note = "string"
 cost = { type = "map", element = "int" }
 `
 
-func items(b *bench) {
-	dir, random := b.folder("data"), rand.New(rand.NewPCG(3, 3))
+func (b *bench) itemProject(count int) string {
+	dir, random := b.folder("data", count), rand.New(rand.NewPCG(3, 3))
 	write(dir, "tenon.toml", "[[data]]\nfiles = [\"items/*.json\"]\nspec = \"item\"\n")
 	write(dir, "schemas/records/item.toml", itemSchemas)
-	for i := range 5000 {
+	for i := range count {
 		var levels []object
 		for range 15 + random.IntN(10) {
 			levels = append(levels, object{"price": random.IntN(9000), "bonus": unit(random), "note": "Tempered once more.", "cost": object{"iron": random.IntN(9), "coal": 2}})
 		}
 		item := object{
 			"id": fmt.Sprint("item_", i), "name": "Item", "description": strings.Repeat("An old and trusted thing. ", 4), "rarity": pick(random, "common", "rare"),
-			"weight": unit(random), "tags": []string{"metal", "forged"}, "upgrades_to": fmt.Sprint("item_", random.IntN(5000)), "levels": levels,
+			"weight": unit(random), "tags": []string{"metal", "forged"}, "upgrades_to": fmt.Sprint("item_", random.IntN(count)), "levels": levels,
 		}
 		if item["type"] = pick(random, "weapon", "armor"); item["type"] == "weapon" {
 			item["damage"] = 1 + random.IntN(80)
@@ -120,8 +125,13 @@ func items(b *bench) {
 		}
 		write(dir, fmt.Sprintf("items/item_%d.json", i), indented(item))
 	}
-	commands := []command{run(dir, b.tenon, "check"), b.ajv(dir, "item.schema.json", "items")}
+	return dir
+}
+
+func items(b *bench) {
+	dir := b.itemProject(5000)
+	commands := []command{b.cli(dir, "check"), b.ajv(dir, "item.schema.json", "items")}
 	proveCheckers(dir, "items/item_0.json", `"coal": 2`, `"coal": "2"`, commands...)
-	took := b.time(commands...)
-	faster("check 5,000 data files, 17 MB", took[0], "Ajv", took[1], 3)
+	took := b.timeCommands(commands)
+	b.faster("check 5,000 data files, 17 MB", took[0], "Ajv", took[1], 3)
 }

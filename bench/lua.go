@@ -11,6 +11,8 @@ const (
 	pairsPerFile = 250
 )
 
+const palForgeSettings = "[lua]\npreset = 'palforge'\nfiles = ['content/*.lua']\n"
+
 // luaFloor runs the same files with constructors that do nothing.
 const luaFloor = `local function nothing() end
 Item, Pal, Mesh = nothing, nothing, nothing
@@ -42,10 +44,10 @@ func definitions(b *bench) {
 		"local api = PalForge.pack(\"bench\")\nlocal body = Mesh({ id = \"body\", model = \"/Game/SK\" }, { register = false })\n", linkedPair)
 }
 
-func (b *bench) timeDefinitions(work, header string, pair func(int, *rand.Rand) string) {
-	dir, random := b.folder("lua"), rand.New(rand.NewPCG(4, 4))
-	write(dir, "floor.lua", fmt.Sprintf(luaFloor, luaFiles-1))
-	for file := range luaFiles {
+func (b *bench) luaProject(files int, header string, pair func(int, *rand.Rand) string) string {
+	dir, random := b.folder("lua", files), rand.New(rand.NewPCG(4, 4))
+	write(dir, "tenon.toml", palForgeSettings)
+	for file := range files {
 		var text strings.Builder
 		text.WriteString(header)
 		for i := range pairsPerFile {
@@ -53,8 +55,14 @@ func (b *bench) timeDefinitions(work, header string, pair func(int, *rand.Rand) 
 		}
 		write(dir, fmt.Sprintf("content/part_%02d.lua", file), text.String())
 	}
-	tenon := run(dir, b.tenon, "check", "--strict", "--preset", "palforge", "content")
+	return dir
+}
+
+func (b *bench) timeDefinitions(work, header string, pair func(int, *rand.Rand) string) {
+	dir := b.luaProject(luaFiles, header, pair)
+	write(dir, "floor.lua", fmt.Sprintf(luaFloor, luaFiles-1))
+	tenon := b.cli(dir, "check", "--strict")
 	proveCheckers(dir, "content/part_39.lua", "Stone = 2", `Stone = "2"`, tenon)
 	took := b.time(tenon, run(dir, "lua5.4", "floor.lua"))
-	costs(work, took[0], "lua5.4, empty constructors", took[1], 3.3)
+	b.costs(work, took[0], "lua5.4, empty constructors", took[1], 3.3)
 }

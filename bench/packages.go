@@ -19,7 +19,11 @@ const scriptedManifest = `{"name": "Bench", "root": {"type": "container", "id": 
 // bareLoop gives each copy the least that its update needs: no checks, no isolation and no budget.
 const bareLoop = `const copies = [];
 for (let i = 0; i < %d; i++) {
-  const objects = { label: { setAlpha(a) { this.alpha = a; }, setText(t) { this.text = t; }, setTransform(t) { Object.assign(this, t); } } };
+  const objects = { label: {
+    position: { x: 0, y: 0 }, scale: { x: 1, y: 1 }, rotationDeg: 0,
+    setAlpha(a) { this.alpha = a; }, setText(t) { this.text = t; }, setTransform(t) { Object.assign(this, t); },
+    getTransform() { return { position: { ...this.position }, scale: { ...this.scale }, rotationDeg: this.rotationDeg }; },
+  } };
   copies.push({ hooks: %s, ctx: { objects: (id) => objects[id] } });
 }
 function frame(dtMs) {
@@ -27,21 +31,16 @@ function frame(dtMs) {
 }`
 
 func packages(b *bench) {
-	tools := b.folder("tools")
-	check(os.Setenv("TENON_CACHE_DIR", tools))
-	run(tools, b.tenon, "setup").once()
-	compiler := must(filepath.Glob(filepath.Join(tools, "*", "node_modules", "@typescript", "*", "lib", "tsc")))[0]
+	compiler := must(filepath.Glob(filepath.Join(os.Getenv("TENON_CACHE_DIR"), "*", "node_modules", "@typescript", "*", "lib", "tsc")))[0]
+	b.checkAgainstCompiler("check the example coin", b.example("components/coin"), compiler)
+	b.checkAgainstCompiler("check a package with a 90 KB script", b.scripted("large", largeDefinition(90)), compiler)
 
-	coin := b.folder("coin")
-	check(os.CopyFS(coin, os.DirFS(filepath.Join(b.source, "..", "examples", "components", "coin"))))
-	b.checkAgainstCompiler("check the example coin", coin, compiler)
-	b.checkAgainstCompiler("check a package with a 90 KB script", b.scripted("large", largeDefinition()), compiler)
-
-	bare := b.build(".", "./peers/quickjs")
+	bare := b.peer("quickjs")
 	for _, update := range [][2]string{
 		{"count", `this.ms += dtMs;`},
 		{"fade", `this.ms += dtMs; ctx.objects("label").setAlpha(0.5 + Math.cos(this.ms / 300) / 2);`},
 		{"move", `this.ms += dtMs; ctx.objects("label").setTransform({ position: { x: this.ms, y: 0 }, rotationDeg: this.ms / 10 });`},
+		{"drift", `const label = ctx.objects("label"), at = label.getTransform(); label.setTransform({ ...at, position: { x: at.position.x + dtMs, y: 0 } });`},
 		{"write", `this.ms += dtMs; ctx.objects("label").setText("t" + Math.floor(this.ms));`},
 	} {
 		b.frameAgainstBareLoop(update[0], "{ ms: 0, onUpdate(ctx, dtMs) { "+update[1]+" } }", bare)
@@ -51,23 +50,36 @@ func packages(b *bench) {
 func (b *bench) scripted(name, definition string) string {
 	dir := b.folder(name)
 	write(dir, "component.json", scriptedManifest)
-	write(dir, "script.ts", "import { defineComponent } from \"tenon/component-api\";\nexport default defineComponent("+definition+");\n")
+	write(dir, "script.ts", scriptOf(definition))
 	return dir
 }
 
-func largeDefinition() string {
+func scriptOf(definition string) string {
+	return "import { defineComponent } from \"tenon/component-api\";\nexport default defineComponent(" + definition + ");\n"
+}
+
+func largeDefinition(kiB int) string {
 	var body strings.Builder
-	for i := 0; body.Len() < 90<<10; i++ {
+	for i := 0; body.Len() < kiB<<10; i++ {
 		fmt.Fprintf(&body, "ctx.on(\"e%d\", (n: number) => { for (let i = 0; i < n; i++) ctx.objects(\"label\").setText(`${this.ms + i * %d}`); });\n", i, i)
 	}
 	return "{ ms: 0, onCreate(ctx) {\n" + body.String() + "} }"
 }
 
+func gameUpdate(b *bench) {
+	update := func(copies int) command {
+		dir := b.signGame(copies)
+		return b.cli(dir, "game", "update", gameFile, "v2").after(restorer(dir, gameFile))
+	}
+	took := b.time(update(10_000), update(1000))
+	b.costs("update 10,000 copies", took[0], "1,000 copies", took[1], mostGrowth)
+}
+
 // checkAgainstCompiler runs the native compiler itself, not npm's slower launcher, on the same types and settings.
 func (b *bench) checkAgainstCompiler(work, dir, compiler string) {
-	run(dir, b.tenon, "pack", "--types").once()
-	times := b.time(run(dir, b.tenon, "check", "."), run(dir, compiler, "--project", "."))
-	costs(work, times[0], "tsc alone", times[1], packageTarget)
+	b.cli(dir, "pack", "--types").once()
+	took := b.time(b.cli(dir, "check", "."), run(dir, compiler, "--project", "."))
+	b.costs(work, took[0], "tsc alone", took[1], packageTarget)
 }
 
 // frameAgainstBareLoop takes a run of no frames from a run of many, which leaves out checking and starting.
@@ -77,9 +89,9 @@ func (b *bench) frameAgainstBareLoop(name, definition, bare string) {
 	var commands []command
 	for _, frames := range []string{strconv.Itoa(benchFrames), "0"} {
 		commands = append(commands,
-			run(dir, b.tenon, "play", "--headless", "--copies", strconv.Itoa(benchCopies), "--frames", frames), run(peer, bare, "loop.js", frames))
+			b.cli(dir, "play", "--headless", "--copies", strconv.Itoa(benchCopies), "--frames", frames), run(peer, bare, "loop.js", frames))
 	}
-	times := b.time(commands...)
-	work := fmt.Sprintf("%d frames of %d copies that %s", benchFrames, benchCopies, name)
-	costs(work, times[0]-times[2], "a bare QuickJS loop", times[1]-times[3], packageTarget)
+	took := b.timeCommands(commands)
+	work := fmt.Sprintf("%d frames of %s copies that %s", benchFrames, thousands(benchCopies), name)
+	b.costs(work, took[0]-took[2], "a bare QuickJS loop", took[1]-took[3], packageTarget)
 }

@@ -19,8 +19,6 @@ target = { type = "entity_ref", optional = true }
 components = ["transform", "health", "collider"]
 `
 
-func pick[T any](random *rand.Rand, options ...T) T { return options[random.IntN(len(options))] }
-
 // sceneText returns a valid scene, unless parentPrefix is not "entity".
 func sceneText(seed uint64, entities int, parentPrefix string) string {
 	random := rand.New(rand.NewPCG(seed, 1))
@@ -66,35 +64,57 @@ func (b *bench) sceneProject(name string, scenes, entities int, parentPrefix str
 
 func scenes(b *bench) {
 	dir := b.sceneProject("scenes", 200, 250, "entity")
-	schema := filepath.Join(b.source, "peers", "scene.schema.json")
+	schema := filepath.Join(b.source, "bench", "peers", "scene.schema.json")
 	commands := []command{
-		run(dir, b.tenon, "check"),
-		run(dir, b.build(".", "./peers/gotoml"), schema, "scenes"),
+		b.cli(dir, "check"),
+		run(dir, b.peer("gotoml"), schema, "scenes"),
 		b.ajv(dir, "scene.schema.json", "scenes"),
 		run(dir, "taplo", "lint", "--no-auto-config", "--schema", "file://"+schema, "scenes/*.toml"),
 	}
 	proveCheckers(dir, "scenes/level_0.scene.toml", "roughness = 0", "roughness = 7", commands...)
-	took := b.time(commands...)
+	took := b.timeCommands(commands)
 	const work = "check 200 scenes, 50,000 entities, 20 MB"
-	faster(work, took[0], "go-toml + jsonschema, all cores", took[1], 5)
-	faster(work, took[0], "smol-toml + Ajv", took[2], 5)
-	faster(work, took[0], "taplo", took[3], 25)
+	b.faster(work, took[0], "go-toml + jsonschema, all cores", took[1], 5)
+	b.faster(work, took[0], "smol-toml + Ajv", took[2], 5)
+	b.faster(work, took[0], "taplo", took[3], 25)
+	b.headline = []bar{{"Tenon", took[0]}, {"smol-toml + Ajv", took[2]}, {"go-toml + jsonschema", took[1]}, {"taplo", took[3]}}
+}
+
+// startUp gives both programs so little to do that starting is most of it.
+func startUp(b *bench) {
+	dir := b.example("dungeon")
+	b.cli(dir, "gen", "jsonschema", "-o", ".schemas").once()
+	taplo := run(dir, "taplo", "lint", "--no-auto-config", "--schema", "file://"+filepath.Join(dir, ".schemas", "scene.schema.json"), "scenes/*.toml")
+	tenon := b.cli(dir, "check", "scenes")
+	proveCheckers(dir, "scenes/hall.scene.toml", `"sliding"`, `"slidign"`, tenon, taplo)
+	took := b.time(tenon, taplo, run(dir, "taplo", "lint", "--no-auto-config", "--no-schema", "scenes/*.toml"))
+	b.costs("check the dungeon's scenes", took[0], "taplo, with their JSON Schema", took[1], 2)
+	b.costs("check the dungeon's scenes", took[0], "taplo, syntax alone", took[2], 2)
+}
+
+// ajv returns the command that checks the files of a folder with Node and Ajv.
+func (b *bench) ajv(dir, schema, folder string) command {
+	peers := filepath.Join(b.source, "bench", "peers")
+	if _, err := os.Stat(filepath.Join(peers, "node_modules")); err != nil {
+		run(peers, "npm", "ci", "--ignore-scripts").once()
+	}
+	return run(dir, "node", filepath.Join(peers, "ajv.mjs"), filepath.Join(peers, schema), folder)
 }
 
 func scaling(b *bench) {
 	project := func(name string, scenes, entities int, parentPrefix string) command {
-		return run(b.sceneProject(name, scenes, entities, parentPrefix), b.tenon, "check")
+		return b.cli(b.sceneProject(name, scenes, entities, parentPrefix), "check")
 	}
 	usual, tenfold := project("usual", 200, 250, "entity"), project("tenfold", 2000, 250, "entity")
 	took := b.time(tenfold, usual)
-	costs("check 2,000 scenes", took[0], "200 scenes", took[1], 11)
-	more, less := b.peakMemory(tenfold), b.peakMemory(usual)
-	row("peak memory, 2,000 scenes", fmt.Sprintf("%.0f MiB", more/1024), "200 scenes", fmt.Sprintf("%.0f MiB", less/1024), fmt.Sprintf("%.2f×", more/less), "≤ 2×", more <= 2*less)
+	b.costs("check 2,000 scenes", took[0], "200 scenes", took[1], 11)
+	more, less := tenfold.peakMiB(), usual.peakMiB()
+	b.addTarget(more <= 2*less, "peak memory, 2,000 scenes", mebibytes(more), "200 scenes", mebibytes(less), times(more/less), "≤ 2×")
 
 	took = b.time(project("huge", 1, 100_000, "entity"), project("large", 1, 10_000, "entity"))
-	costs("check a scene of 100,000 entities", took[0], "10,000", took[1], 11)
+	b.costs("check a scene of 100,000 entities", took[0], "10,000", took[1], 11)
 	took = b.time(project("huge-misspelt", 1, 100_000, "entiy").failing(), project("large-misspelt", 1, 10_000, "entiy").failing())
-	costs("the same, every parent misspelt", took[0], "10,000", took[1], 11)
+	b.costs("the same, every parent misspelt", took[0], "10,000", took[1], 11)
 }
 
 // constraints returns that many, of every kind, which the generated scenes all meet.
@@ -120,16 +140,14 @@ func constraints(count int) string {
 func authoring(b *bench) {
 	plain, ruled := b.sceneProject("plain", 200, 250, "entity"), b.sceneProject("ruled", 200, 250, "entity")
 	write(ruled, "schemas/constraints/rules.toml", constraints(50))
-	took := b.time(run(ruled, b.tenon, "check"), run(plain, b.tenon, "check"))
-	costs("check 200 scenes with 50 constraints", took[0], "with none", took[1], 1.5)
+	took := b.time(b.cli(ruled, "check"), b.cli(plain, "check"))
+	b.costs("check 200 scenes with 50 constraints", took[0], "with none", took[1], 1.5)
 
 	for _, entities := range []int{250, 20_000} {
 		dir, scene := b.sceneProject("edited", 1, entities, "entity"), "scenes/level_0.scene.toml"
-		original := string(must(os.ReadFile(filepath.Join(dir, scene))))
-		edit := run(dir, b.tenon, "entity", "set", "entity_100", "transform.position", "[1, 2, 3]", "--scene", scene)
-		edit.before = func() { write(dir, scene, original) }
-		took = b.time(run(dir, b.tenon, "check", scene), run(dir, b.tenon, "query", "entities where door.locked == true", "--scene", scene), edit)
-		costs(fmt.Sprintf("query a scene of %d entities", entities), took[1], "checking it", took[0], 2)
-		costs(fmt.Sprintf("edit a scene of %d entities", entities), took[2], "checking it", took[0], 2)
+		edit := b.cli(dir, "entity", "set", "entity_100", "transform.position", "[1, 2, 3]", "--scene", scene).after(restorer(dir, scene))
+		took = b.time(b.cli(dir, "check", scene), b.cli(dir, "query", "entities where door.locked == true", "--scene", scene), edit)
+		b.costs(fmt.Sprintf("query a scene of %s entities", thousands(entities)), took[1], "checking it", took[0], 2)
+		b.costs(fmt.Sprintf("edit a scene of %s entities", thousands(entities)), took[2], "checking it", took[0], 2)
 	}
 }

@@ -1,4 +1,4 @@
-// Package chromium drives, for tests, the Chromium that is on the PATH.
+// Package chromium drives, for tests and the benchmark, the Chromium that is on the PATH.
 package chromium
 
 import (
@@ -13,7 +13,6 @@ import (
 	"path"
 	"slices"
 	"sync"
-	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -25,8 +24,17 @@ const (
 	pollTime = 50 * time.Millisecond
 )
 
+// Test is the part of testing.TB that a browser needs.
+type Test interface {
+	Helper()
+	Name() string
+	Cleanup(func())
+	Skip(args ...any)
+	Fatalf(format string, args ...any)
+}
+
 // Find returns the browser. Without one it skips the test or, if CI is set, fails it.
-func Find(t testing.TB) string {
+func Find(t Test) string {
 	t.Helper()
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		if found, err := exec.LookPath(name); err == nil {
@@ -34,7 +42,7 @@ func Find(t testing.TB) string {
 		}
 	}
 	if os.Getenv("CI") == "true" {
-		t.Fatal("chromium is not on the PATH")
+		t.Fatalf("chromium is not on the PATH")
 	}
 	t.Skip("chromium is not on the PATH: skipping the browser test")
 	return ""
@@ -42,7 +50,7 @@ func Find(t testing.TB) string {
 
 // Page is the one tab of a browser that ends with its test. Its methods fail the test if they cannot work.
 type Page struct {
-	t   testing.TB
+	t   Test
 	ctx context.Context
 
 	mutex      sync.Mutex
@@ -50,7 +58,7 @@ type Page struct {
 }
 
 // Start opens a browser whose window has a size.
-func Start(t testing.TB, width, height int64) *Page {
+func Start(t Test, width, height int64) *Page {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(Find(t)), chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("enable-unsafe-swiftshader", true),

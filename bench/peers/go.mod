@@ -1,4 +1,4 @@
-module github.com/tenon/tenon/bench
+module github.com/tenon/tenon/bench/peers
 
 go 1.26.0
 
@@ -6,7 +6,6 @@ require (
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
 	modernc.org/quickjs v0.27.0
-	modernc.org/sqlite v1.61.0
 )
 
 require (

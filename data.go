@@ -56,9 +56,6 @@ func (r *run) checkData(reader *syntax.Reader, file content) (out result) {
 	doc := r.reread(file.name, format)
 	validator := schema.Validator{Found: found, Follow: r.follower(&out, doc)}
 	records := data.Find(root, spec, file.data)
-	if r.purpose == exporting {
-		out.resolved = new(value.Doc).New().SetKind(value.List)
-	}
 	rekeys, collect := r.rekeysOf(root)
 	if records.Rekey = collect; !records.Check(&validator) {
 		out.incomplete = name
@@ -70,8 +67,8 @@ func (r *run) checkData(reader *syntax.Reader, file content) (out result) {
 	records.FormerIDs(func(former value.Value, now string) {
 		out.renames = append(out.renames, link.Rename{Former: link.Mentioned(name, former, doc), Now: strings.Clone(now)})
 	})
-	if out.found = append(out.found, validator.Found...); r.purpose == exporting {
-		records.ResolveInto(out.resolved)
+	if out.found = append(out.found, validator.Found...); r.purpose == exporting && !out.found.HasErrors() {
+		out.exportRecords(records)
 	}
 	return out
 }

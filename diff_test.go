@@ -16,6 +16,7 @@ import (
 	"github.com/tenon/tenon/internal/conformance"
 	"github.com/tenon/tenon/internal/evolve"
 	"github.com/tenon/tenon/internal/property"
+	"github.com/tenon/tenon/value"
 )
 
 type texts map[string]string
@@ -239,7 +240,12 @@ func findingsAndScenes(t *testing.T) (findings []string, resolved string) {
 	}
 	for _, name := range names {
 		if s, err := p.LoadScene(name); err == nil {
-			resolved += s.Resolve().String()
+			for _, table := range s.TableNames() {
+				resolved += s.Table(table).String()
+			}
+			for _, e := range s.Entities {
+				resolved += e.Name + e.ResolveInto(value.NewTable()).String()
+			}
 		}
 	}
 	return findings, resolved

@@ -29,8 +29,8 @@ type result struct {
 	incomplete string
 	// templates are the prefab files that a scene uses.
 	templates []string
-	// resolved is the content as a game reads it, in a run that exports.
-	resolved value.Value
+	// exported is the JSON of each record, or the pieces of that of a scene or an effect, in a run that exports.
+	exported [][]byte
 	// rekeys are the edits for the file's former keys, in a run that migrates.
 	rekeys []rekey
 	// err says that the file could not be checked.
@@ -192,8 +192,8 @@ func (r *run) checkScene(reader *syntax.Reader, name string) result {
 	s := r.Scenes().Migrate(root, collect)
 	defer s.Release()
 	out := result{found: s.Diagnostics, rekeys: *rekeys, templates: s.Templates, uses: r.usesIn(s, r.reread(name, syntax.TOML))}
-	if r.purpose == exporting {
-		out.resolved = s.Resolve()
+	if r.purpose == exporting && !out.found.HasErrors() {
+		out.exportScene(s)
 	}
 	return out
 }
@@ -219,8 +219,7 @@ func (r *run) checkVFX(reader *syntax.Reader, name string) result {
 		out.defines = []link.Mention{link.Mentioned(vfxSpec, id, r.reread(name, syntax.JSON))}
 	}
 	if r.purpose == exporting && !out.found.HasErrors() {
-		out.resolved, found = vfx.Resolve(root)
-		out.found = append(out.found, found...)
+		out.exportEffect(root)
 	}
 	return out
 }

@@ -54,11 +54,12 @@ func open(dir string) *tenon.Project { return must(tenon.Open(os.DirFS(dir), ten
 func (b *bench) projectCalls(scenes int) []job {
 	const name = "scenes/level_0.scene.toml"
 	dir := b.sceneProject(fmt.Sprint("project", scenes), scenes, 250, "entity")
+	narrowed := shell{bench: b, dir: dir}.changed(gameSchemas, "min = 1 }", "min = 1, max = 100 }").dir
 	workspace, text := tenon.NewWorkspace(os.DirFS(dir), tenon.Options{}, nil), []byte(read(dir, name))
 	return []job{
 		b.calling("Project.Check", dir, func() { clean(must(open(dir).Check(background)).Diagnostics) }),
 		b.calling("Project.Export", dir, func() { must(open(dir).Export(background)) }),
-		b.calling("Project.Diff", dir, func() { clean(must(open(dir).Diff(background, open(dir))).Diagnostics) }),
+		b.calling("Project.Diff", dir, func() { must(open(narrowed).Diff(background, open(dir))) }),
 		b.calling("Workspace.Check", filepath.Join(dir, name), func() {
 			workspace.Edit(name, text)
 			clean(must(workspace.Check(background)).Diagnostics)

@@ -3,10 +3,12 @@ package main
 import (
 	"fmt"
 	"log"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 func commands() []workload {
@@ -33,7 +35,14 @@ func (s shell) job(line string) job {
 	for i, word := range words {
 		words[i] = strings.ReplaceAll(word, "~", " ")
 	}
-	return job{"`" + name + "`", s.cli(s.dir, words...).after(s.restore), s.started(s.dir, s.reads)}
+	floor := func() time.Duration {
+		if s.restore == nil {
+			return s.started(s.dir, s.reads)()
+		}
+		// Putting the files back is the least that writing them takes.
+		return s.time(call{do: s.restore})[0] + s.started(s.dir, s.reads)()
+	}
+	return job{"`" + name + "`", s.cli(s.dir, words...).after(s.restore), floor}
 }
 
 func (s shell) jobs(lines ...string) (jobs []job) {
@@ -56,7 +65,7 @@ func (j job) noting(text string) job {
 // changed returns a shell in a copy of the project, where a text is replaced in some files.
 func (s shell) changed(pattern, old, replacement string) shell {
 	from := s.dir
-	s.dir = s.folder(filepath.Base(from), "-", len(s.used))
+	s.dir = must(os.MkdirTemp(filepath.Dir(from), filepath.Base(from)+"-"))
 	run(from, "cp", "-r", ".", s.dir).once()
 	for _, name := range must(filepath.Glob(filepath.Join(s.dir, pattern))) {
 		write("", name, strings.ReplaceAll(read("", name), old, replacement))

@@ -2,7 +2,9 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -74,4 +76,11 @@ func tokenise(names []string) {
 			clean(found)
 		}
 	}
+}
+
+// syncedWrite is the least that a change which must survive a crash takes.
+func syncedWrite(dir string) {
+	file := must(os.OpenFile(filepath.Join(dir, "log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666))
+	must(file.WriteString("change"))
+	check(errors.Join(file.Sync(), file.Close()))
 }

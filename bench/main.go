@@ -107,6 +107,7 @@ func main() {
 func (b *bench) run(w workload) {
 	b.section, _, _ = strings.Cut(w.name, "/")
 	b.inputs, b.stops = strings.ReplaceAll(w.name, "/", "-"), nil
+	check(os.RemoveAll(filepath.Join(b.work, b.inputs)))
 	defer func() {
 		for _, stop := range b.stops {
 			stop()

@@ -75,7 +75,10 @@ func (c command) peakMiB() float64 {
 	file := must(os.CreateTemp("", "tenon-peak"))
 	defer os.Remove(file.Name())
 	check(file.Close())
-	c.args = append([]string{"time", "--quiet", "--format=%M", "--output=" + file.Name()}, c.args...)
+	if c.before != nil {
+		c.before()
+	}
+	c.before, c.args = nil, append([]string{"time", "--quiet", "--format=%M", "--output=" + file.Name()}, c.args...)
 	c.once()
 	return must(strconv.ParseFloat(strings.TrimSpace(read("", file.Name())), 64)) / 1024
 }

@@ -40,7 +40,10 @@ func routes(b *bench) {
 	})
 }
 
-var parameter = regexp.MustCompile(`\{\w+\}`)
+var (
+	parameter      = regexp.MustCompile(`\{\w+\}`)
+	changesNothing = regexp.MustCompile(`^GET |/(preview|changes|outline|entries)$`)
+)
 
 func (r *routeTimer) filled(route string) string {
 	return parameter.ReplaceAllStringFunc(route, func(name string) string { return r.values[strings.Trim(name, "{}")] })
@@ -66,7 +69,11 @@ func (r *routeTimer) add(route string, prepare func() any) {
 	floor := func() time.Duration {
 		before()
 		write(r.dir, "answer", string(r.do(filled, body)))
-		return r.bench.time(call{do: func() { r.files.stream("GET /answer", nil, io.Discard) }})[0]
+		return r.bench.time(call{do: func() {
+			if r.files.stream("GET /answer", nil, io.Discard); !changesNothing.MatchString(route) {
+				syncedWrite(r.dir)
+			}
+		}})[0]
 	}
 	r.jobs = append(r.jobs, job{"`" + route + "`", call{r.pid(), before, func() { r.stream(filled, body, io.Discard) }}, floor})
 }

@@ -114,19 +114,9 @@ func (s *Scene) Table(name string) value.Value {
 	return s.Root.Get(name)
 }
 
-// Resolve returns the scene as a game reads it: prefabs expanded and every default filled.
-func (s *Scene) Resolve() value.Value {
-	out := value.NewTable()
-	for table := range s.Root.Members() {
-		if key := table.Key(); key != entitiesKey && key != prefabsKey {
-			out.Add(key).Set(s.Table(key))
-		}
-	}
-	entities := out.Add(entitiesKey).SetKind(value.Table)
-	for _, e := range s.Entities {
-		e.ResolveInto(entities.Add(e.Name))
-	}
-	return out
+// TableNames names the top-level tables that are neither entities nor prefab instances, in the order of the file.
+func (s *Scene) TableNames() []string {
+	return slices.DeleteFunc(s.Root.Keys(), func(key string) bool { return key == entitiesKey || key == prefabsKey })
 }
 
 // Entity is one thing in a scene.

@@ -151,6 +151,10 @@ func (v Value) Add(key string) Value { return v.AddAt(key, diag.Span{}) }
 func (v Value) AddAt(key string, keySpan diag.Span) Value {
 	d := v.doc
 	id := int32(len(d.nodes))
+	if int(id) == cap(d.nodes) {
+		// append would grow a large tree in small steps, and leave several times its size behind as garbage.
+		d.Grow(int(id) + 4)
+	}
 	d.nodes = append(d.nodes, node{})
 	member, parent := &d.nodes[id], &d.nodes[v.id]
 	member.kind, member.parent, member.index = Null, v.id, parent.count

@@ -76,6 +76,11 @@ func appendFloat(out []byte, f float64) []byte {
 		return append(out, "-inf"...)
 	case size != 0 && (size < 1e-6 || size >= 1e21):
 		return strconv.AppendFloat(out, f, 'e', -1, 64)
+	case f == math.Trunc(f) && size >= 1 && size <= MaxExactInt:
+		// A fixed precision would take strconv's slowest path.
+		return append(strconv.AppendInt(out, int64(f), 10), ".0"...)
+	case f == 0 && !math.Signbit(f):
+		return append(out, "0.0"...)
 	case f == math.Trunc(f):
 		return strconv.AppendFloat(out, f, 'f', 1, 64)
 	default:
@@ -157,68 +162,3 @@ func (v Value) Describe() string {
 	}
 }
 
-// Layout says how AppendJSON breaks lines. The zero Layout keeps to one line.
-type Layout struct {
-	// Newline begins each line: a line end, then the indentation so far.
-	Newline string
-	// Indent is added for each level.
-	Indent string
-	// Spelt keeps each number as it was typed, where JSON allows that spelling.
-	Spelt bool
-}
-
-// NotJSONError reports a value that JSON cannot hold, such as nan or a function.
-type NotJSONError struct{ Value Value }
-
-func (e *NotJSONError) Error() string {
-	return fmt.Sprintf("%s is %s, which JSON cannot hold", e.Value.Path(), e.Value)
-}
-
-// AppendJSON appends v as JSON. A list of scalars stays on one line. The only error is a [*NotJSONError].
-func (v Value) AppendJSON(out []byte, layout Layout) ([]byte, error) {
-	switch kind := v.Kind(); {
-	case layout.Spelt && v.IsNumber() && jsontext.Value(v.Raw()).IsValid():
-		return append(out, v.Raw()...), nil
-	case kind == List || kind == Table:
-		return v.appendJSONMembers(out, layout)
-	case kind == Time:
-		return appendQuoted(out, v.Text()), nil
-	case kind == Host || kind == Unknown || (kind == Float && !v.IsFinite()):
-		return out, &NotJSONError{v}
-	default:
-		return v.AppendTOML(out), nil
-	}
-}
-
-func (v Value) appendJSONMembers(out []byte, outer Layout) (_ []byte, err error) {
-	brackets := "{}"
-	if v.Kind() == List {
-		brackets = "[]"
-		if first := v.First().Kind(); first != List && first != Table {
-			outer = Layout{Spelt: outer.Spelt}
-		}
-	}
-	inner := Layout{outer.Newline + outer.Indent, outer.Indent, outer.Spelt}
-	out = append(out, brackets[0])
-	for member := range v.Members() {
-		if member.Index() > 0 {
-			if out = append(out, ','); inner.Newline == "" {
-				out = append(out, ' ')
-			}
-		}
-		out = append(out, inner.Newline...)
-		if v.Kind() == Table {
-			out = append(appendQuoted(out, member.Key()), ": "...)
-		}
-		if out, err = member.AppendJSON(out, inner); err != nil {
-			return out, err
-		}
-	}
-	if v.Len() > 0 {
-		out = append(out, outer.Newline...)
-	}
-	return append(out, brackets[1]), nil
-}
-
-// MarshalJSON lets encoding/json write a Value.
-func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil, Layout{}) }

@@ -60,7 +60,7 @@ func Migrate(name string, data []byte) ([]byte, error) {
 	return syntax.Encode(lifted.Doc().Source().Text, data)
 }
 
-// Resolve returns a checked definition as a game loads it: in the layered form.
+// Resolve returns a checked definition as a game loads it: in the layered form. That may be root itself.
 func Resolve(root value.Value) (value.Value, diag.List) {
 	lifted, err := lift(root.Get("baked"))
 	if failure, refused := errors.AsType[*diag.Failure](err); refused {
@@ -68,7 +68,7 @@ func Resolve(root value.Value) (value.Value, diag.List) {
 	} else if err != nil {
 		return value.Value{}, diag.List{root.KeyErrorf(diag.BadValue, "%v", err)}
 	}
-	return new(value.Doc).New().Set(lifted.Doc().Root().Or(root)), nil
+	return lifted.Doc().Root().Or(root), nil
 }
 
 // lift returns the root of a valid file with the section migrated, or the section itself if there is nothing to migrate.

@@ -201,7 +201,7 @@ func (a *app) entityShowCommand() *cobra.Command {
 		if err != nil {
 			return contentError{err}
 		}
-		text, err := listing{format: *format}.appendEntity(nil, s, e, "\n")
+		text, err := listing{format: *format}.appendEntity(nil, new(value.Doc), s, e, entityLayout())
 		_, failure := fmt.Fprintln(a.stdout, strings.TrimSpace(string(text)))
 		return cmp.Or(err, failure)
 	})

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
+	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -65,7 +67,7 @@ type listing struct {
 // matches is what a query found in one scene, in the form that will be printed.
 type matches struct {
 	rows       [][]string
-	text       []byte
+	texts      [][]byte
 	components map[string]int
 	err        error
 }
@@ -79,7 +81,7 @@ func (a *app) query(cmd *cobra.Command, p *tenon.Project, names []string, text s
 	unread := a.visitScenes(cmd, p, names, func(i int, s *scene.Scene) { found[i] = l.collect(q, s) })
 	all := matches{components: map[string]int{}}
 	for _, m := range found {
-		all.rows, all.text, all.err = append(all.rows, m.rows...), append(all.text, m.text...), cmp.Or(all.err, m.err)
+		all.rows, all.texts, all.err = append(all.rows, m.rows...), append(all.texts, m.texts...), cmp.Or(all.err, m.err)
 		for name, count := range m.components {
 			all.components[name] += count
 		}
@@ -91,15 +93,31 @@ func (a *app) query(cmd *cobra.Command, p *tenon.Project, names []string, text s
 		err = a.printComponents(all.components, l.format)
 	case l.format == "text":
 		err = report.Table(a.stdout, append([][]string{l.row("SCENE", "NAME", "ARCHETYPE", "PARENT", q.Fields())}, all.rows...))
-	case l.format == "json" && len(all.text) > 0:
-		_, err = a.stdout.Write(slices.Concat([]byte("["), all.text[1:], []byte("\n]\n")))
-	case l.format == "json":
+	case l.format == "json" && len(all.texts) == 0:
 		a.say("[]")
 	default:
-		_, err = a.stdout.Write(bytes.TrimPrefix(all.text, []byte("\n")))
+		err = l.printEntities(a.stdout, all.texts)
 	}
 	return cmp.Or(err, unread)
 }
+
+func (l listing) printEntities(w io.Writer, texts [][]byte) error {
+	out, list := bufio.NewWriterSize(w, 64<<10), value.Stream{Layout: entityLayout(), List: true}
+	for i, text := range texts {
+		if l.format == "json" {
+			_, _ = out.Write(list.Next(out.AvailableBuffer(), ""))
+		} else if i == 0 {
+			text = bytes.TrimPrefix(text, []byte("\n"))
+		}
+		_, _ = out.Write(text) // Flush returns the first error.
+	}
+	if l.format == "json" {
+		out.WriteString(string(list.End(nil)) + "\n")
+	}
+	return out.Flush()
+}
+
+func entityLayout() value.Layout { return value.Layout{Newline: "\n", Indent: "  "} }
 
 func (l listing) row(file, name, archetype, parent string, values []string) []string {
 	row := append([]string{file, strings.Clone(name), strings.Clone(archetype), strings.Clone(parent)}, values...)
@@ -111,6 +129,8 @@ func (l listing) row(file, name, archetype, parent string, values []string) []st
 
 func (l listing) collect(q *scene.Query, s *scene.Scene) (m matches) {
 	m.components = map[string]int{}
+	var scratch value.Doc
+	var text []byte
 	for _, e := range q.Select(s) {
 		switch {
 		case q.Components:
@@ -126,18 +146,17 @@ func (l listing) collect(q *scene.Query, s *scene.Scene) (m matches) {
 			}
 			m.rows = append(m.rows, l.row(s.File(), e.Name, e.Archetype(), e.ParentName(), values))
 		case m.err == nil:
-			if l.format == "json" {
-				m.text = append(m.text, ",\n  "...)
-			}
-			m.text, m.err = l.appendEntity(m.text, s, e, "\n  ")
+			text, m.err = l.appendEntity(text[:0], &scratch, s, e, entityLayout().Inner())
+			m.texts = append(m.texts, bytes.Clone(text))
 		}
 	}
 	return m
 }
 
-// appendEntity appends an entity with its defaults filled: as JSON whose lines begin with newline, or as a scene's TOML.
-func (l listing) appendEntity(text []byte, s *scene.Scene, e *scene.Entity, newline string) ([]byte, error) {
-	resolved := e.ResolveInto(new(value.Doc).New())
+// appendEntity appends an entity with its defaults filled: as JSON in a layout, or as a scene's TOML.
+func (l listing) appendEntity(text []byte, scratch *value.Doc, s *scene.Scene, e *scene.Entity, layout value.Layout) ([]byte, error) {
+	scratch.Reset(s.Root.Doc().Source())
+	resolved := e.ResolveInto(scratch.New())
 	if l.format == "toml" {
 		for member := range resolved.Members() {
 			member.SetStyle(value.Header)
@@ -148,7 +167,7 @@ func (l listing) appendEntity(text []byte, s *scene.Scene, e *scene.Entity, newl
 		}
 		return append(text, splice.Section(keys, resolved)...), nil
 	}
-	out := value.NewTable()
+	out := scratch.New().SetKind(value.Table)
 	out.Add("name").SetString(e.Name)
 	out.Add("scene").SetString(s.File())
 	out.Add("line").SetInt(int64(e.Location().Line))
@@ -163,7 +182,7 @@ func (l listing) appendEntity(text []byte, s *scene.Scene, e *scene.Entity, newl
 			components.Add(member.Key()).Set(member)
 		}
 	}
-	return out.AppendJSON(text, value.Layout{Newline: newline, Indent: "  "})
+	return out.AppendJSON(text, layout)
 }
 
 // printComponents prints how many of the selected entities have each component.

@@ -244,10 +244,11 @@ func (r Records) keyAsID(record value.Value) value.Value {
 	return id
 }
 
-// ResolveInto appends each record to a list, with its defaults filled. A record from a map has its key as its id.
-func (r Records) ResolveInto(list value.Value) {
+// EachResolved visits each record with its defaults filled, which is valid only during its visit. A record from a map has its key as its id.
+func (r Records) EachResolved(scratch *value.Doc, visit func(written, resolved value.Value)) {
 	r.Each(func(record value.Value) {
-		whole := value.NewTable()
+		scratch.Reset(record.Doc().Source())
+		resolved, whole := scratch.New(), scratch.New().SetKind(value.Table)
 		idField := cmp.Or(r.spec.ID, "id")
 		switch id := record.Get(idField); {
 		case r.holds != config.HoldsMap:
@@ -261,6 +262,6 @@ func (r Records) ResolveInto(list value.Value) {
 				whole.Add(member.Key()).Set(member)
 			}
 		}
-		r.spec.ResolveInto(list.Append(), whole)
+		visit(record, r.spec.ResolveInto(resolved, whole))
 	})
 }

@@ -20,7 +20,6 @@ func (h *Host) Export(out value.Value) (found diag.List) {
 	h.inUse.Lock()
 	defer h.inUse.Unlock()
 	h.machine.RenewMemory()
-	room := 0
 	for _, c := range h.constructors {
 		if len(c.definitions) == 0 {
 			continue
@@ -35,11 +34,6 @@ func (h *Host) Export(out value.Value) (found diag.List) {
 		}}
 		err := h.machine.Run(context.Background(), func() {
 			for _, d = range c.definitions {
-				// A Doc grows in small steps, which for a large pack leave several times its size behind as garbage.
-				if size := out.Doc().Len(); size >= room {
-					out.Doc().Grow(size / 2)
-					room = size + size/2
-				}
 				if h.machine.RenewTime(); all.Get(d.id).Exists() {
 					e.refuse(all.Get(d.id), "another definition of "+c.spec.Name+" has that id")
 				} else {

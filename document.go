@@ -2,6 +2,7 @@ package tenon
 
 import (
 	"cmp"
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -50,15 +51,23 @@ func (w *Workspace) Document(name string) *Document {
 	return w.loneSettings(name)
 }
 
-// Documents returns the names of the files of the last check, in order.
-func (w *Workspace) Documents() (names []string) {
+// Search visits the TOML and JSON files of the last check whose text is wanted, and returns what the visits
+// give, in the order of the files. They run on several goroutines, and a Document is valid only during its visit.
+func Search[T any](ctx context.Context, w *Workspace, wanted func(text []byte) bool, visit func(*Document) []T) (all []T) {
 	for _, f := range w.selections {
-		for _, file := range f.checked {
-			names = append(names, file.name)
-		}
+		found := make([][]T, len(f.checked))
+		// Whoever ended the context needs no answer.
+		_ = inParallel(ctx, len(found), func(reader *syntax.Reader, i int) {
+			if source := f.editable(reader, f.checked[i]); source != nil && wanted(source.Text) {
+				d := f.describe(reader, f.checked[i], source)
+				if found[i] = visit(d); d.Scene != nil {
+					d.Scene.Release()
+				}
+			}
+		})
+		all = append(all, slices.Concat(found...)...)
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return all
 }
 
 // Known returns the ids of a sort of record in the document's project, as of the last check.
@@ -70,14 +79,33 @@ func (d *Document) Known(record string) *diag.Names {
 }
 
 func (f *finder) document(file content) *Document {
+	reader := new(syntax.Reader)
+	if source := f.editable(reader, file); source != nil {
+		return f.describe(reader, file, source)
+	}
+	return nil
+}
+
+// editable returns the text of a TOML or JSON file that can be read, or else nil.
+func (f *finder) editable(reader *syntax.Reader, file content) *diag.Source {
 	if ext := strings.ToLower(path.Ext(file.name)); ext == ".lua" || ext == ".zip" {
 		return nil
 	}
+	if source, err := reader.Source(f.fsys, file.name); err == nil {
+		return source
+	}
+	return nil
+}
+
+func (f *finder) describe(reader *syntax.Reader, file content, source *diag.Source) *Document {
 	d := &Document{Project: f.Project, IDs: map[value.Value]string{}, selection: f}
-	d.Root, _, d.Whole = new(syntax.Reader).Read(f.fsys, file.name, syntax.FormatOf(file.name))
+	if d.Root, _, d.Whole = reader.Parse(source, syntax.FormatOf(file.name)); !d.Root.Exists() {
+		// A JSON file with no value yet gets a root, so that it has a source.
+		doc := new(value.Doc)
+		doc.Reset(source)
+		d.Root = doc.New()
+	}
 	switch {
-	case d.Root.Doc() == nil && !d.isEmpty(file):
-		return nil
 	case file.kind == kindScene:
 		d.Format, d.Scene = f.Scenes().Format(), f.Scenes().Check(d.Root)
 	case file.kind == kindPrefab:
@@ -97,15 +125,6 @@ func (f *finder) document(file content) *Document {
 	}
 	delete(d.IDs, value.Value{})
 	return d
-}
-
-// isEmpty gives a JSON file with no value yet a root, so that it has a source.
-func (d *Document) isEmpty(file content) bool {
-	source, err := new(syntax.Reader).Source(d.Project.fsys, file.name)
-	doc := new(value.Doc)
-	doc.Reset(source)
-	d.Root = doc.New()
-	return err == nil
 }
 
 func (d *Document) describeData(settings *config.Data) {

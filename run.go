@@ -293,7 +293,11 @@ func (r *run) link() {
 		r.defineAll(others)
 		r.cache.ids = r.ids
 	}
-	r.found = append(r.found, r.duplicates...)
+	count := len(r.duplicates)
+	for i := range r.results {
+		count += len(r.results[i].found)
+	}
+	r.found = append(slices.Grow(r.found, count), r.duplicates...)
 	if r.usesSchemas() {
 		r.found = append(r.found, r.Scenes().OutdatedIDs(r.records.Former)...)
 	}

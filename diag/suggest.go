@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 const (
@@ -17,6 +18,7 @@ const (
 	shortestPart = 3
 	// At most this many names that share one spelling are compared.
 	crowdedBucket = 32
+	mostAnswers   = 4096
 )
 
 // Names is a set of names from which to suggest the one that was meant.
@@ -27,6 +29,10 @@ type Names struct {
 
 	indexOnce sync.Once
 	index     deletionIndex
+
+	// answers holds what scans have given, since one slip tends to be made many times.
+	answers  sync.Map
+	answered atomic.Int32
 }
 
 // NewNames returns a set that keeps, and never changes, the slice.
@@ -46,6 +52,19 @@ func (n *Names) Suggest(typo string) string {
 	if name := n.Nearest(typo, 1); name != "" {
 		return name
 	}
+	if size := len(n.names); size <= smallSet || size > scannableSet || len(typo) > longestName {
+		return n.suggestFurther(typo)
+	}
+	answer, known := n.answers.Load(typo)
+	if !known {
+		if answer = n.suggestFurther(typo); n.answered.Add(1) <= mostAnswers {
+			n.answers.Store(strings.Clone(typo), answer)
+		}
+	}
+	return answer.(string)
+}
+
+func (n *Names) suggestFurther(typo string) string {
 	if name := n.Overlapping(typo); name != "" {
 		return name
 	}
@@ -143,6 +162,9 @@ func distance(a, b string, limit int) int {
 	}
 	for a != "" && b != "" && a[0] == b[0] {
 		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
 	var rows [3][longestName + 1]uint8
 	older, previous, row := &rows[0], &rows[1], &rows[2]

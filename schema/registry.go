@@ -103,7 +103,7 @@ func (c *Catalog[T]) Put(name string, definition T) {
 // All yields the definitions in the order of their names.
 func (c *Catalog[T]) All() iter.Seq2[string, T] {
 	return func(yield func(string, T) bool) {
-		for _, name := range slices.Sorted(maps.Keys(c.byName)) {
+		for _, name := range c.Names().All() {
 			if !yield(name, c.byName[name]) {
 				return
 			}

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,9 +25,7 @@ func (v Value) KeyLocation() diag.Location {
 	return v.doc.Source().Locate(span)
 }
 
-// KeySpans returns every spelling of v's key, in the order of the file.
-func (v Value) KeySpans() []diag.Span {
-	d := v.doc
+func (d *Doc) sortedMentions() []mention {
 	d.sortMentions.Do(func() {
 		slices.SortFunc(d.mentions, func(a, b mention) int {
 			if a.id != b.id {
@@ -35,12 +34,34 @@ func (v Value) KeySpans() []diag.Span {
 			return int(a.span.start) - int(b.span.start)
 		})
 	})
-	spans := []diag.Span{v.KeySpan()}
-	i, _ := slices.BinarySearchFunc(d.mentions, v.id, func(m mention, id int32) int { return int(m.id - id) })
-	for ; i < len(d.mentions) && d.mentions[i].id == v.id; i++ {
-		spans = append(spans, d.mentions[i].span.span())
+	return d.mentions
+}
+
+// KeySpans returns every spelling of v's key, in the order of the file.
+func (v Value) KeySpans() []diag.Span {
+	spans, mentions := []diag.Span{v.KeySpan()}, v.doc.sortedMentions()
+	i, _ := slices.BinarySearchFunc(mentions, v.id, func(m mention, id int32) int { return int(m.id - id) })
+	for ; i < len(mentions) && mentions[i].id == v.id; i++ {
+		spans = append(spans, mentions[i].span.span())
 	}
 	return spans
+}
+
+// SpeltAt yields the values whose span, or a spelling of whose key, holds an offset or ends at it.
+func (d *Doc) SpeltAt(offset int) iter.Seq[Value] {
+	holds := func(e extent) bool { return uint32(offset)-e.start <= e.length && e.length > 0 }
+	return func(yield func(Value) bool) {
+		for id := range d.nodes {
+			if n := &d.nodes[id]; (holds(n.span) || holds(n.keySpan)) && !yield(Value{d, int32(id)}) {
+				return
+			}
+		}
+		for _, m := range d.sortedMentions() {
+			if holds(m.span) && !yield(Value{d, m.id}) {
+				return
+			}
+		}
+	}
 }
 
 // Path names v from the root of its tree, as in `layers[0].mask."odd key"`.

@@ -55,12 +55,14 @@ func (m mention) locations() (all []diag.Location) {
 
 // eachMention visits the keys and scalars of a document.
 func eachMention(d *tenon.Document, visit func(mention)) {
-	walker{d, visit}.walk(d.Root, d.Format, nil)
+	walker{Document: d, visit: visit}.walk(d.Root, d.Format, nil)
 }
 
 type walker struct {
 	*tenon.Document
 	visit func(mention)
+	// only, if set, holds the values to enter.
+	only map[value.Value]bool
 }
 
 func (w walker) walk(v value.Value, t *schema.Type, field *schema.Field) {
@@ -69,6 +71,9 @@ func (w walker) walk(v value.Value, t *schema.Type, field *schema.Field) {
 		return
 	}
 	for member := range v.Members() {
+		if w.only != nil && !w.only[member] {
+			continue
+		}
 		inner, innerField := t.Member(member), field
 		if inner == nil {
 			continue
@@ -112,12 +117,18 @@ func (w walker) named(m mention, t *schema.Type, text string) mention {
 
 // mentionAt returns what is at an offset, and the span of it that is there.
 func mentionAt(d *tenon.Document, offset int) (found mention, at diag.Span) {
-	eachMention(d, func(m mention) {
+	w := walker{Document: d, only: map[value.Value]bool{}, visit: func(m mention) {
 		for _, span := range m.spans() {
 			if span.Start <= offset && offset <= span.End && span.End > 0 {
 				found, at = m, span
 			}
 		}
-	})
+	}}
+	for spelt := range d.Root.Doc().SpeltAt(offset) {
+		for v := spelt; v.Exists(); v = v.Parent() {
+			w.only[v] = true
+		}
+	}
+	w.walk(d.Root, d.Format, nil)
 	return found, at
 }

@@ -1,11 +1,14 @@
 package editor
 
 import (
+	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tenon/tenon"
 	"github.com/tenon/tenon/diag"
@@ -13,35 +16,44 @@ import (
 	"github.com/tenon/tenon/value"
 )
 
-// mentionsOf returns the mentions of a symbol: in the document for an entity, and
-// otherwise in its project. torn names a file that may hide more, since it does not parse.
-func mentionsOf(w *tenon.Workspace, d *tenon.Document, s symbol) (all []mention, torn string) {
-	search := func(d *tenon.Document) {
-		if !d.Whole {
-			torn = d.Root.Doc().Source().Name
+// gather returns what a function makes of each mention of a symbol: in the document for an entity, and otherwise in its
+// project. A mention is valid only during its call. torn names a file that may hide more, since it does not parse.
+func gather[T any](w *tenon.Workspace, d *tenon.Document, s symbol, take func(mention) []T) (all []T, torn string) {
+	var tornFiles sync.Mutex
+	search := func(other *tenon.Document) (found []T) {
+		if other.Project != d.Project {
+			return nil
 		}
-		eachMention(d, func(m mention) {
+		if name := other.Root.Doc().Source().Name; !other.Whole {
+			tornFiles.Lock()
+			torn = max(torn, name)
+			tornFiles.Unlock()
+		}
+		eachMention(other, func(m mention) {
 			if m.symbol == s {
-				all = append(all, m)
+				found = append(found, take(m)...)
 			}
 		})
+		return found
 	}
 	if s.sort == entitySort {
-		search(d)
+		all = search(d)
 	} else if s.sort != nothing {
-		for _, name := range w.Documents() {
-			if other := w.Document(name); other != nil && other.Project == d.Project {
-				search(other)
-			}
-		}
+		all = tenon.Search(context.Background(), w, s.mayBeIn, search)
 	}
 	registry, _ := d.Project.Schemas()
 	for _, ref := range registry.Links {
 		if s.sort == recordSort && ref.Link.Kind == schema.ToRecord && ref.Link.Target == s.owner && scalarText(ref.Value) == s.name {
-			all = append(all, mention{symbol: s, value: ref.Value.KeyOf().Or(ref.Value), isKey: ref.Value.KeyOf().Exists()})
+			all = append(all, take(mention{symbol: s, value: ref.Value.KeyOf().Or(ref.Value), isKey: ref.Value.KeyOf().Exists()})...)
 		}
 	}
 	return all, torn
+}
+
+// mayBeIn is false for a text that need not be parsed. Escapes, prefabs' placeholders and numbers can spell a name in other ways.
+func (s symbol) mayBeIn(text []byte) bool {
+	_, err := strconv.Atoi(s.name)
+	return err == nil || bytes.Contains(text, []byte(s.name)) || bytes.IndexByte(text, '\\') >= 0 || bytes.Contains(text, []byte("${"))
 }
 
 // Definition returns where the thing at an offset is declared or defined.
@@ -49,12 +61,12 @@ func Definition(w *tenon.Workspace, d *tenon.Document, offset int) (places []dia
 	m, _ := mentionAt(d, offset)
 	switch {
 	case m.sort == recordSort:
-		all, _ := mentionsOf(w, d, m.symbol)
-		for _, other := range all {
+		places, _ = gather(w, d, m.symbol, func(other mention) []diag.Location {
 			if other.defines {
-				places = append(places, other.locations()[0])
+				return other.locations()[:1]
 			}
-		}
+			return nil
+		})
 	case m.sort == entitySort:
 		for _, e := range d.Scene.Entities {
 			if d.Scene.Reference(e) == m.name {
@@ -74,14 +86,16 @@ func Definition(w *tenon.Workspace, d *tenon.Document, offset int) (places []dia
 // References returns the places that mention the thing at an offset.
 func References(w *tenon.Workspace, d *tenon.Document, offset int, withDefinition bool) (places []diag.Location) {
 	m, _ := mentionAt(d, offset)
-	all, _ := mentionsOf(w, d, m.symbol)
-	for _, other := range all {
-		if !other.defines {
-			places = append(places, other.locations()...)
-		} else if withDefinition {
-			places = append(places, other.locations()[0])
+	places, _ = gather(w, d, m.symbol, func(other mention) []diag.Location {
+		switch {
+		case !other.defines:
+			return other.locations()
+		case withDefinition:
+			return other.locations()[:1]
+		default:
+			return nil
 		}
-	}
+	})
 	return places
 }
 
@@ -109,31 +123,51 @@ func Rename(w *tenon.Workspace, d *tenon.Document, offset int, name string) (edi
 		return nil, err
 	}
 	m, _ := mentionAt(d, offset)
-	all, torn := mentionsOf(w, d, m.symbol)
 	switch {
-	case torn != "":
-		return nil, fmt.Errorf("mend the syntax of %s first", torn)
+	case m.sort == entitySort && !d.Whole:
+		return nil, mendFirst(d.Root.Doc().Source().Name)
 	case m.sort == entitySort:
 		return renameEntity(d, m.name, name)
 	case strings.TrimSpace(name) == "" || slices.Contains(d.Known(m.owner).All(), name):
 		return nil, fmt.Errorf("%s is not a free %s id", value.Quote(name), m.owner)
-	case !slices.ContainsFunc(all, func(other mention) bool { return other.defines }):
-		return nil, fmt.Errorf("no TOML or JSON file defines the %s %s", m.owner, value.Quote(m.name))
+	default:
+		return renameRecord(w, d, m.symbol, name)
 	}
-	for _, other := range all {
-		if err := other.allows(name); err != nil {
-			return nil, err
-		}
-		switch edit := other.value.Respell(name); {
-		case other.isKey:
-			edits = append(edits, other.value.Rekey(name)...)
-		case other.value.Kind() == value.Int:
-			edits = append(edits, diag.Edit{Location: edit.Location, NewText: name})
+}
+
+func mendFirst(file string) error { return fmt.Errorf("mend the syntax of %s first", file) }
+
+// respelling is what gives one mention another name.
+type respelling struct {
+	edits   []diag.Edit
+	defines bool
+	refusal error
+}
+
+func renameRecord(w *tenon.Workspace, d *tenon.Document, id symbol, name string) (edits []diag.Edit, err error) {
+	all, torn := gather(w, d, id, func(m mention) []respelling {
+		r := respelling{defines: m.defines, refusal: m.allows(name)}
+		switch edit := m.value.Respell(name); {
+		case m.isKey:
+			r.edits = m.value.Rekey(name)
+		case m.value.Kind() == value.Int:
+			r.edits = []diag.Edit{{Location: edit.Location, NewText: name}}
 		default:
-			edits = append(edits, edit)
+			r.edits = []diag.Edit{edit}
 		}
-		if other.defines {
-			edits = append(edits, formerID(d, other, name)...)
+		if m.defines {
+			r.edits = append(r.edits, formerID(d, m, name)...)
+		}
+		return []respelling{r}
+	})
+	if torn != "" {
+		return nil, mendFirst(torn)
+	} else if !slices.ContainsFunc(all, func(r respelling) bool { return r.defines }) {
+		return nil, fmt.Errorf("no TOML or JSON file defines the %s %s", id.owner, value.Quote(id.name))
+	}
+	for _, r := range all {
+		if edits = append(edits, r.edits...); r.refusal != nil {
+			return nil, r.refusal
 		}
 	}
 	return edits, nil
@@ -166,56 +200,4 @@ func renameEntity(d *tenon.Document, from, to string) ([]diag.Edit, error) {
 		return nil, errors.Join(err, &diag.Failure{Reason: "this would add errors", Found: added})
 	}
 	return edit.Splices(), nil
-}
-
-// Symbol is an entry in a document's outline.
-type Symbol struct {
-	Name, Detail string
-	// At is the name, and Extent all that spells the thing.
-	At, Extent diag.Location
-	Children   []Symbol
-}
-
-// Symbols returns a document's entities with their components, and its records.
-func Symbols(d *tenon.Document) (all []Symbol) {
-	if d == nil {
-		return nil
-	}
-	eachMention(d, func(m mention) {
-		if !m.defines {
-			return
-		}
-		s, whole := Symbol{Name: m.name, Detail: m.owner, At: m.locations()[0]}, m.value
-		if !m.isKey {
-			whole = whole.Parent()
-		}
-		if s.Extent = extent(whole); m.sort == entitySort {
-			s.Name, s.Detail = m.value.Key(), m.value.Get("archetype").Text()
-			for component := range m.value.Members() {
-				if component.Kind() == value.Table && component.Key() != "" {
-					s.Children = append(s.Children, Symbol{Name: component.Key(), At: component.KeyLocation(), Extent: extent(component)})
-				}
-			}
-		}
-		if strings.TrimSpace(s.Name) != "" {
-			all = append(all, s)
-		}
-	})
-	return all
-}
-
-func extent(v value.Value) diag.Location {
-	span := v.Span()
-	var widen func(value.Value)
-	widen = func(inner value.Value) {
-		if key := inner.KeySpan(); key.End > 0 {
-			span.Start = min(span.Start, key.Start)
-		}
-		span.Start, span.End = min(span.Start, inner.Span().Start), max(span.End, inner.Span().End, inner.KeySpan().End)
-		for member := range inner.Members() {
-			widen(member)
-		}
-	}
-	widen(v)
-	return v.Doc().Source().Locate(span)
 }

@@ -34,6 +34,15 @@ type workspace struct {
 	found diag.List
 	// failure is the last error that was shown, so that it is not shown on every key.
 	failure string
+	// asked is the file of the last request, until anything changes: an editor asks about one many times.
+	asked *tenon.Document
+}
+
+func (w *workspace) document(name string) *tenon.Document {
+	if w.asked == nil || w.asked.Root.Doc().Source().Name != name {
+		w.asked = w.Document(name)
+	}
+	return w.asked
 }
 
 func newProjects() projects {
@@ -129,6 +138,9 @@ func (s *server) catchUp(ctx context.Context) {
 }
 
 func (s *server) tell(w *workspace, news pending) {
+	if news.missed || len(news.edited)+len(news.changed) > 0 {
+		w.asked = nil
+	}
 	if news.missed {
 		w.Reset()
 	}

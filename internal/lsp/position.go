@@ -2,7 +2,7 @@ package lsp
 
 import (
 	"bytes"
-	"strings"
+	"sort"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -66,46 +66,67 @@ func (s *server) markSize(name string) int {
 // placer turns locations into the editor's terms. It reads each file at most once.
 type placer struct {
 	*server
-	lines map[string][]string
+	files  map[string]*placedFile
+	reader *syntax.Reader
 }
 
-func (s *server) placer() placer { return placer{s, map[string][]string{}} }
-
-func (p placer) uri(name string) uri.URI {
-	if d := p.synced[name]; d != nil {
-		return d.uri
-	}
-	return uri.File(fspath.Absolute(p.fsys, name))
+type placedFile struct {
+	uri uri.URI
+	// wide has, in order, the characters that are more than one of the editor's columns.
+	wide []wideCharacter
 }
 
-func (p placer) line(name string, number int) string {
-	lines, read := p.lines[name]
-	if !read {
+type wideCharacter struct {
+	line, column int
+	// extra is how many columns the line has gained, this character included.
+	extra uint32
+}
+
+func (s *server) placer() placer { return placer{s, map[string]*placedFile{}, new(syntax.Reader)} }
+
+func (p placer) file(name string) *placedFile {
+	file := p.files[name]
+	if file == nil {
+		file = &placedFile{uri: uri.File(fspath.Absolute(p.fsys, name))}
 		if d := p.synced[name]; d != nil {
-			lines = strings.Split(string(d.text), "\n")
-		} else if source, err := new(syntax.Reader).Source(p.fsys, name); err == nil {
-			lines = strings.Split(string(source.Text), "\n")
+			file.uri, file.wide = d.uri, p.wideCharacters(d.text)
+		} else if source, err := p.reader.Source(p.fsys, name); err == nil {
+			file.wide = p.wideCharacters(source.Text)
 		}
-		p.lines[name] = lines
+		p.files[name] = file
 	}
-	if number > len(lines) {
-		return ""
+	return file
+}
+
+func (p placer) uri(name string) uri.URI { return p.file(name).uri }
+
+func (p placer) wideCharacters(text []byte) (wide []wideCharacter) {
+	number := 0
+	for line := range bytes.Lines(text) {
+		if number++; utf8.RuneCount(line) == len(line) {
+			continue
+		}
+		at := wideCharacter{line: number}
+		for len(line) > 0 {
+			c, size := utf8.DecodeRune(line)
+			if line, at.column = line[size:], at.column+1; p.units(c, size) > 1 {
+				at.extra += p.units(c, size) - 1
+				wide = append(wide, at)
+			}
+		}
 	}
-	return lines[number-1]
+	return wide
 }
 
 func (p placer) position(name string, line, column int) protocol.Position {
-	line = max(line, 1)
-	at := protocol.Position{Line: uint32(line - 1)}
+	line, column = max(line, 1), max(column, 1)
 	if line == 1 && p.markSize(name) > 0 {
 		column++
 	}
-	if column <= 1 {
-		return at
-	}
-	for text := p.line(name, line); column > 1; column-- {
-		c, size := utf8.DecodeRuneInString(text)
-		text, at.Character = text[size:], at.Character+p.units(c, max(size, 1))
+	at, wide := protocol.Position{Line: uint32(line - 1), Character: uint32(column - 1)}, p.file(name).wide
+	before := sort.Search(len(wide), func(i int) bool { return wide[i].line > line || (wide[i].line == line && wide[i].column >= column) })
+	if before > 0 && wide[before-1].line == line {
+		at.Character += wide[before-1].extra
 	}
 	return at
 }

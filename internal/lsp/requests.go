@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -34,13 +33,13 @@ func ask[T any](ctx context.Context, s *server, place protocol.TextDocumentPosit
 	s.catchUp(ctx)
 	name := s.name(place.TextDocument.URI)
 	for _, scope := range slices.Sorted(maps.Keys(s.workspaces)) {
-		w := s.workspaces[scope].Workspace
-		if d := w.Document(name); d != nil {
+		w := s.workspaces[scope]
+		if d := w.document(name); d != nil {
 			at := s.offset(d.Root.Doc().Source().Text, place.Position)
 			if size := s.markSize(name); size > 0 {
 				at = max(0, s.offset(s.synced[name].text, place.Position)-size)
 			}
-			return answer(request{s.placer(), w, d, at})
+			return answer(request{s.placer(), w.Workspace, d, at})
 		}
 	}
 	return none, nil
@@ -145,18 +144,13 @@ func (s *server) Symbols(ctx context.Context, params *protocol.WorkspaceSymbolPa
 	s.work.Lock()
 	defer s.work.Unlock()
 	s.catchUp(ctx)
-	p, seen, matches := s.placer(), map[string]bool{}, protocol.SymbolInformationSlice{}
+	p, seen, matches := s.placer(), map[diag.Location]bool{}, protocol.SymbolInformationSlice{}
 	for _, scope := range slices.Sorted(maps.Keys(s.workspaces)) {
-		for _, name := range s.workspaces[scope].Documents() {
-			if seen[name] || len(matches) >= mostSymbols {
-				continue
-			}
-			seen[name] = true
-			for _, symbol := range editor.Symbols(s.workspaces[scope].Document(name)) {
-				if strings.Contains(strings.ToLower(symbol.Name), strings.ToLower(params.Query)) {
-					base := protocol.BaseSymbolInformation{Name: symbol.Name, Kind: protocol.SymbolKindObject, ContainerName: &name}
-					matches = append(matches, protocol.SymbolInformation{BaseSymbolInformation: base, Location: p.location(symbol.At)})
-				}
+		for _, symbol := range editor.FindSymbols(ctx, s.workspaces[scope].Workspace, params.Query, mostSymbols-len(matches)) {
+			// A project inside another is in two workspaces.
+			if !seen[symbol.At] && len(matches) < mostSymbols {
+				base := protocol.BaseSymbolInformation{Name: symbol.Name, Kind: protocol.SymbolKindObject, ContainerName: &symbol.At.File}
+				matches, seen[symbol.At] = append(matches, protocol.SymbolInformation{BaseSymbolInformation: base, Location: p.location(symbol.At)}), true
 			}
 		}
 	}

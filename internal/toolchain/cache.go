@@ -1,8 +1,9 @@
 package toolchain
 
 import (
+	"bytes"
 	"crypto/sha256"
-	"encoding/json"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -30,7 +31,7 @@ func remembered(file string, options api.BuildOptions) api.BuildResult {
 		return api.Build(options)
 	}
 	var kept keptBundle
-	if text, err := os.ReadFile(file); err == nil && json.Unmarshal(text, &kept) == nil && kept.Identity == wanted {
+	if text, err := os.ReadFile(file); err == nil && gob.NewDecoder(bytes.NewReader(text)).Decode(&kept) == nil && kept.Identity == wanted {
 		return api.BuildResult{OutputFiles: kept.Files, Metafile: kept.Metafile}
 	}
 	result := api.Build(options)
@@ -63,7 +64,7 @@ func (b keptBundle) save(file string) error {
 		return err
 	}
 	defer os.Remove(staged.Name())
-	if err := errors.Join(json.NewEncoder(staged).Encode(b), staged.Close()); err != nil {
+	if err := errors.Join(gob.NewEncoder(staged).Encode(b), staged.Close()); err != nil {
 		return err
 	}
 	return os.Rename(staged.Name(), file)

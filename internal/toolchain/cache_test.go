@@ -10,7 +10,7 @@ import (
 )
 
 func TestABundleIsMadeAgainOnlyIfItsOptionsChangeOrItIsDamaged(t *testing.T) {
-	file, builds := filepath.Join(t.TempDir(), "bundle.json"), 0
+	file, builds := filepath.Join(t.TempDir(), "bundle"), 0
 	counter := api.Plugin{Name: "count", Setup: func(api.PluginBuild) { builds++ }}
 	expect := func(banner string, want int) {
 		t.Helper()

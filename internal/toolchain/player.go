@@ -3,7 +3,6 @@ package toolchain
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +15,7 @@ import (
 	"strconv"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"github.com/go-json-experiment/json"
 
 	"github.com/tenon/tenon/internal/budget"
 	"github.com/tenon/tenon/web"
@@ -58,7 +58,7 @@ func bundleForBrowser(ctx context.Context, progress io.Writer, what string, entr
 	if err != nil {
 		return dir, result, err
 	}
-	result = remembered(filepath.Join(dir, what+".bundle.json"), api.BuildOptions{
+	result = remembered(filepath.Join(dir, what+".bundle"), api.BuildOptions{
 		EntryPoints: entries, EntryNames: "[name]", ChunkNames: "[hash]", AbsWorkingDir: dir, Outdir: outputDir,
 		Bundle: true, Splitting: true, Metafile: true, Format: api.FormatESModule, Target: api.ES2022,
 		MinifySyntax: true, MinifyWhitespace: true, MinifyIdentifiers: true, LegalComments: api.LegalCommentsNone,
@@ -102,7 +102,7 @@ func (p *Player) link(dir, metafile string) error {
 			Inputs  map[string]struct{}
 		}
 	}
-	if err := json.Unmarshal([]byte(metafile), &meta); err != nil {
+	if err := json.Unmarshal([]byte(metafile), &meta, json.MatchCaseInsensitiveNames(true)); err != nil {
 		return err
 	}
 	packageOf := regexp.MustCompile(`^.*node_modules/((?:@[^/]+/)?[^/]+)`)

@@ -1,9 +1,7 @@
 package toolchain
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +10,7 @@ import (
 	"runtime/debug"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"github.com/go-json-experiment/json"
 
 	"github.com/tenon/tenon/web"
 )
@@ -31,7 +30,7 @@ func remembered(file string, options api.BuildOptions) api.BuildResult {
 		return api.Build(options)
 	}
 	var kept keptBundle
-	if text, err := os.ReadFile(file); err == nil && gob.NewDecoder(bytes.NewReader(text)).Decode(&kept) == nil && kept.Identity == wanted {
+	if text, err := os.ReadFile(file); err == nil && json.Unmarshal(text, &kept) == nil && kept.Identity == wanted {
 		return api.BuildResult{OutputFiles: kept.Files, Metafile: kept.Metafile}
 	}
 	result := api.Build(options)
@@ -64,7 +63,7 @@ func (b keptBundle) save(file string) error {
 		return err
 	}
 	defer os.Remove(staged.Name())
-	if err := errors.Join(gob.NewEncoder(staged).Encode(b), staged.Close()); err != nil {
+	if err := errors.Join(json.MarshalWrite(staged, b), staged.Close()); err != nil {
 		return err
 	}
 	return os.Rename(staged.Name(), file)

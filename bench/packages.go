@@ -22,7 +22,7 @@ for (let i = 0; i < %d; i++) {
   const objects = { label: {
     position: { x: 0, y: 0 }, scale: { x: 1, y: 1 }, rotationDeg: 0,
     setAlpha(a) { this.alpha = a; }, setText(t) { this.text = t; }, setTransform(t) { Object.assign(this, t); },
-    getTransform() { return { position: { ...this.position }, scale: { ...this.scale }, rotationDeg: this.rotationDeg }; },
+    getTransform() { return { position: { x: this.position.x, y: this.position.y }, scale: { x: this.scale.x, y: this.scale.y }, rotationDeg: this.rotationDeg }; },
   } };
   copies.push({ hooks: %s, ctx: { objects: (id) => objects[id] } });
 }
@@ -40,7 +40,7 @@ func packages(b *bench) {
 		{"count", `this.ms += dtMs;`},
 		{"fade", `this.ms += dtMs; ctx.objects("label").setAlpha(0.5 + Math.cos(this.ms / 300) / 2);`},
 		{"move", `this.ms += dtMs; ctx.objects("label").setTransform({ position: { x: this.ms, y: 0 }, rotationDeg: this.ms / 10 });`},
-		{"drift", `const label = ctx.objects("label"), at = label.getTransform(); label.setTransform({ ...at, position: { x: at.position.x + dtMs, y: 0 } });`},
+		{"drift", `const label = ctx.objects("label"), at = label.getTransform(); at.position.x += dtMs; label.setTransform(at);`},
 		{"write", `this.ms += dtMs; ctx.objects("label").setText("t" + Math.floor(this.ms));`},
 	} {
 		b.frameAgainstBareLoop(update[0], "{ ms: 0, onUpdate(ctx, dtMs) { "+update[1]+" } }", bare)

@@ -40,6 +40,8 @@ const noHooks: HooksOf<Context> = {};
 export class Copy {
   readonly id: string;
   readonly objects = new Map<string, Placed>();
+  /** The same, in the form that is quickest to go through. */
+  readonly placed: readonly Placed[];
   readonly timers = new Timers();
   readonly context: Context;
   /** A copy that has stopped has no hooks and no timers. */
@@ -57,7 +59,8 @@ export class Copy {
   constructor(stage: Stage, { id, overrides = {} }: NewCopy, states: ObjectState[]) {
     this.id = id;
     this.#stage = stage;
-    for (const state of states) this.objects.set(state.id, { state, changed: true });
+    this.placed = states.map((state) => ({ state, changed: true, posed: false }));
+    for (const placed of this.placed) this.objects.set(placed.state.id, placed);
     applyOverrides(this.objects, overrides);
     this.context = createContext(this, stage, readProps(this.objects, stage.component.exposed));
   }
@@ -111,7 +114,7 @@ export class Copy {
     const placed = this.objects.get(id);
     if (!placed) return;
     placed.state.visible = visible === "toggle" ? !placed.state.visible : visible;
-    placed.changed = true;
+    placed.posed = true;
   }
 
   readonly #call = (handler: Handler, payload?: unknown): void => {

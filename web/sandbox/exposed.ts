@@ -3,7 +3,7 @@
 import { clone } from "./arguments.ts";
 import type { Placed } from "./objects.ts";
 
-type Objects = ReadonlyMap<string, Placed>;
+type Objects = ReadonlyMap<string, Pick<Placed, "state">>;
 
 /** Puts a copy's own values into its objects. */
 export function applyOverrides(objects: Objects, overrides: Record<string, unknown>): void {

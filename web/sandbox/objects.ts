@@ -9,6 +9,8 @@ export interface Placed {
   readonly state: ObjectState;
   /** Whether the host has yet to collect the state. */
   changed: boolean;
+  /** The same, for only what a Pose holds. */
+  posed: boolean;
 }
 
 export class ObjectHandle implements ButtonObject<string>, SpineObject<string, string> {
@@ -29,7 +31,7 @@ export class ObjectHandle implements ButtonObject<string>, SpineObject<string, s
   setTransform({ position, rotationDeg, scale }: TransformChange): void {
     const placed = this.#placed;
     const transform = placed.state.transform;
-    placed.changed = true;
+    placed.posed = true;
     if (position !== undefined) {
       const to = transform.position;
       const { x = to.x, y = to.y } = typeof position === "object" ? position : notPoint("position", position);
@@ -50,14 +52,14 @@ export class ObjectHandle implements ButtonObject<string>, SpineObject<string, s
   setVisible(visible: boolean): void {
     const placed = this.#placed;
     placed.state.visible = !!visible;
-    placed.changed = true;
+    placed.posed = true;
   }
 
   setAlpha(alpha: number): void {
     const placed = this.#placed;
     const inRange = typeof alpha === "number" && alpha >= 0 && alpha <= 1;
     placed.state.alpha = inRange ? alpha : Math.min(Math.max(finite("alpha", alpha), 0), 1);
-    placed.changed = true;
+    placed.posed = true;
   }
 
   setTexture(alias: string): void {

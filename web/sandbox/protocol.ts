@@ -59,7 +59,7 @@ export type Command =
   | { do: "click"; copy: string; object: string }
   | { do: "show"; copy: string; object: string; visible: boolean | "toggle" }
   | { do: "destroy"; ids: string[] }
-  | { do: "collect" };
+  | { do: "collect"; poses?: true };
 
 type FaultKind = "exception" | "endless-loop" | "event-storm" | "recursion" | "out-of-memory";
 
@@ -77,10 +77,25 @@ export interface Fault {
   positions: Position[];
 }
 
+/** Where an object of a copy is, and whether it shows. Most frames change no more, and this is far quicker to send. */
+export type Pose = [
+  copy: string,
+  object: string,
+  visible: boolean,
+  alpha: number,
+  x: number,
+  y: number,
+  rotationDeg: number,
+  scaleX: number,
+  scaleY: number,
+];
+
 export interface Reply {
   events?: (GameEvent & { copy: string })[];
   actions?: { copy: string; name: string; params?: string; targets?: string[] }[];
   faults?: Fault[];
   /** For "collect" and "destroy": the objects, by id, that changed since the last one. */
   changed?: { copy: string; objects: Record<string, ObjectState> }[];
+  /** For a "collect" that takes poses: those of the objects in which nothing else changed. */
+  poses?: Pose[];
 }

@@ -2,8 +2,9 @@
 
 import { Copy, type Script } from "./copy.ts";
 import { explain } from "./faults.ts";
+import type { Placed } from "./objects.ts";
 import { dropJobs, jobs, runJobs } from "./promise.ts";
-import type { Command, GameEvent, NewCopy, Reply } from "./protocol.ts";
+import type { Command, GameEvent, NewCopy, ObjectState, Pose, Reply } from "./protocol.ts";
 import { Stage } from "./stage.ts";
 
 /** One turn for each of some copies: any call, or a frame's update. */
@@ -150,7 +151,7 @@ export class Runtime {
         yield* this.#destroy(command.ids);
         break;
       case "collect":
-        this.#collect(this.#stage.copies);
+        this.#collect(this.#stage.copies, command.poses && []);
         break;
     }
   }
@@ -191,22 +192,39 @@ export class Runtime {
     this.#stage.copies = [...this.#copies.values()];
   }
 
-  #collect(copies: readonly Copy[]): void {
+  /** A player calls this in every frame, so it has plain loops, which the engine runs several times faster. */
+  #collect(copies: readonly Copy[], poses?: Pose[]): void {
     const changed: Reply["changed"] = [];
-    for (const copy of copies) {
+    for (let i = 0; i < copies.length; i++) {
+      const { id, placed } = copies[i] as Copy;
+      let whole: [string, ObjectState][] | undefined;
       this.#tick();
-      const placed = [...copy.objects.values()].filter((object) => object.changed);
-      for (const object of placed) object.changed = false;
-      const objects = Object.fromEntries(placed.map(({ state }) => [state.id, state]));
-      if (placed.length > 0) changed.push({ copy: copy.id, objects });
+      for (let j = 0; j < placed.length; j++) {
+        const object = placed[j] as Placed;
+        if (!object.changed && !object.posed) continue;
+        if (poses && !object.changed) {
+          poses.push(poseOf(id, object.state));
+        } else {
+          whole ??= [];
+          whole.push([object.state.id, object.state]);
+        }
+        object.changed = object.posed = false;
+      }
+      if (whole) changed.push({ copy: id, objects: Object.fromEntries(whole) });
     }
     this.#stage.reply.changed = changed;
+    this.#stage.reply.poses = poses;
   }
 
   /** Begins a turn, or shows the host that long work of the runtime's own is getting on. */
   #tick(): void {
     this.progress[0] = (this.progress[0] ?? 0) + 1;
   }
+}
+
+function poseOf(copy: string, state: ObjectState): Pose {
+  const { position, rotationDeg, scale } = state.transform;
+  return [copy, state.id, state.visible, state.alpha, position.x, position.y, rotationDeg, scale.x, scale.y];
 }
 
 /** Drops what storming copies sent, so that the storm does not reach the others. */

@@ -31,7 +31,12 @@ export class Player {
   /** The end of the work that has been asked for. One thing is done at a time. */
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(game: GameData, assets: Assets, screen: Screen, options: Omit<WorldOptions, "listener" | "show">) {
+  constructor(
+    game: GameData,
+    assets: Assets,
+    screen: Screen,
+    options: Omit<WorldOptions, "listener" | "show" | "pose">,
+  ) {
     this.#game = game;
     this.#assets = assets;
     this.#screen = screen;
@@ -42,6 +47,7 @@ export class Player {
     this.#world = new World({
       ...options,
       show: (copy, state) => this.#view?.node(copy, state.id)?.show(state),
+      pose: (pose) => this.#view?.node(pose[0], pose[1])?.pose(pose),
       listener: {
         event: (event) => tell((listener) => listener.event?.(event)),
         error: (error, version) => tell((listener) => listener.error?.(error, version)),

@@ -1,6 +1,6 @@
 // Passes commands and events among the runtimes of a game's components, in the order of script/exchange.go.
 
-import type { Command, GameEvent, NewCopy, ObjectState } from "../../sandbox/protocol.ts";
+import type { Command, GameEvent, NewCopy, ObjectState, Pose } from "../../sandbox/protocol.ts";
 import { type ComponentData, type GameObject, objectsOf } from "../render/data.ts";
 import { type Answer, type Host, hostInPage, WorkerHost } from "./host.ts";
 import { errorOf, type Listener } from "./trace.ts";
@@ -22,6 +22,7 @@ export interface WorldOptions {
   patienceMs: number;
   listener: Required<Listener>;
   show(copy: string, state: GameObject): void;
+  pose(pose: Pose): void;
 }
 
 export class World {
@@ -91,7 +92,7 @@ export class World {
 
   /** Shows the objects that have changed. */
   collect(): Promise<void> {
-    return this.#ask({ do: "collect" }, this.#present);
+    return this.#ask({ do: "collect", poses: true }, this.#present);
   }
 
   /** Runs onDestroy for every copy, and removes them. */
@@ -129,13 +130,14 @@ export class World {
     member.overdue.shift();
   }
 
-  #record(member: Member, { events = [], actions = [], changed = [], faults = [] }: Answer): void {
-    const { listener, show } = this.#options;
+  #record(member: Member, { events = [], actions = [], changed = [], poses = [], faults = [] }: Answer): void {
+    const { listener, show, pose } = this.#options;
     for (const event of events) this.#addEvent(event);
     for (const { copy, name, params, targets } of actions) {
       listener.action({ frame: this.frame, copy: copy || undefined, name, params: parse(params), targets });
     }
     for (const { copy, objects } of changed) for (const state of Object.values(objects)) show(copy, state);
+    for (const each of poses) pose(each);
     for (const failure of faults) {
       listener.error(errorOf(failure, member.data, this.frame), member.data.version);
       member.ended ||= ["out-of-memory", "hang", "crash"].includes(failure.kind);

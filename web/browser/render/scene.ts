@@ -2,7 +2,7 @@
 
 import { Bounds, Container } from "pixi.js";
 import { applyOverrides } from "../../sandbox/exposed.ts";
-import type { ObjectState } from "../../sandbox/protocol.ts";
+import type { ObjectState, Pose } from "../../sandbox/protocol.ts";
 import type { Assets, Shelf } from "./assets.ts";
 import { type Content, contentOf } from "./content.ts";
 import { componentOf, type GameData, type GameObject, objectsOf, rootOf, type SceneData } from "./data.ts";
@@ -35,6 +35,12 @@ class Node {
   show(state: GameObject): void {
     this.content?.show(state, this.#state);
     this.#state = state;
+    this.#place();
+  }
+
+  pose([, , visible, alpha, x, y, rotationDeg, scaleX, scaleY]: Pose): void {
+    const transform = { position: { x, y }, rotationDeg, scale: { x: scaleX, y: scaleY } };
+    this.#state = { ...this.#state, visible, alpha, transform };
     this.#place();
   }
 
@@ -111,7 +117,7 @@ export class SceneView {
   #buildCopy(copy: GameObject): Node {
     const component = componentOf(this.#game, copy);
     const root = structuredClone(component.root);
-    const objects = objectsOf(root).map((state) => [state.id, { state: state as ObjectState, changed: true }] as const);
+    const objects = objectsOf(root).map((state) => [state.id, { state: state as ObjectState }] as const);
     applyOverrides(new Map(objects), copy.overrides ?? {});
     root.size = copy.size ?? root.size;
     return this.#build(root, copy.id, this.#assets.shelf(component.assets));

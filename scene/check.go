@@ -204,10 +204,8 @@ func (c *checker) unknownComponent(member value.Value) {
 	if member.Kind() != value.Table {
 		d = member.KeyErrorf(diag.UnknownComponent, "an entity has no key %s", value.Quote(member.Key()))
 		d = member.SuggestKey(d, diag.NewNames([]string{archetypeKey, parentKey}))
-		for name, t := range c.loader.schemas.Components.All() {
-			if d.Hint == "" && t.Field(member.Key()) != nil {
-				d.Hint = "it is a field of " + name + "; put it in the entity's " + name + " table"
-			}
+		if name := c.loader.fieldOwners()[member.Key()]; d.Hint == "" && name != "" {
+			d.Hint = "it is a field of " + name + "; put it in the entity's " + name + " table"
 		}
 		d = d.WithNote("an entity has archetype, parent, and a table for each component")
 	}

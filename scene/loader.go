@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"sync"
@@ -31,9 +32,11 @@ type Loader struct {
 	fixLinks []schema.Reference
 	// entityKeys are the keys that an entity may have.
 	entityKeys func() *diag.Names
-	spare      sync.Pool // of *memory
-	templates  sync.Map  // by file, of func() *template
-	folders    sync.Map  // by folder, of func() *prefabFolder
+	// fieldOwners has, for the name of each field, the first component that has it.
+	fieldOwners func() map[string]string
+	spare       sync.Pool // of *memory
+	templates   sync.Map  // by file, of func() *template
+	folders     sync.Map  // by folder, of func() *prefabFolder
 }
 
 // component is a component's schema, prepared for checking many entities.
@@ -66,8 +69,19 @@ func NewLoader(fsys fs.FS, root string, schemas *schema.Registry) *Loader {
 		}
 	}
 	l.entityKeys = sync.OnceValue(func() *diag.Names { return diag.NewNames(keys) })
+	l.fieldOwners = sync.OnceValue(func() map[string]string { return fieldOwners(schemas) })
 	l.compileConstraints()
 	return l
+}
+
+func fieldOwners(schemas *schema.Registry) map[string]string {
+	owners := map[string]string{}
+	for name, t := range schemas.Components.All() {
+		for _, field := range t.Fields {
+			owners[field.Name] = cmp.Or(owners[field.Name], name)
+		}
+	}
+	return owners
 }
 
 // Load reads a scene for a game to run. It is advisory: whatever a check would

@@ -2,6 +2,7 @@ package vfx
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/syntax"
@@ -12,16 +13,22 @@ import (
 // Validate returns the findings for a definition's file, whatever its bytes.
 // The game accepts the file if none of them is an error.
 func Validate(name string, data []byte) diag.List {
-	_, found := read(name, data)
+	_, found, release := read(name, data)
+	release()
 	return found
 }
 
-func read(name string, data []byte) (root value.Value, found diag.List) {
-	root, found, ok := new(syntax.Reader).ParseBytes(name, data, syntax.JSON)
+// readers spare a game that loads many effects a new tree for each.
+var readers = sync.Pool{New: func() any { return new(syntax.Reader) }}
+
+// read returns a root that is valid until release is called.
+func read(name string, data []byte) (root value.Value, found diag.List, release func()) {
+	reader, _ := readers.Get().(*syntax.Reader)
+	root, found, ok := reader.ParseBytes(name, data, syntax.JSON)
 	if ok {
 		found = CheckTree(root, found)
 	}
-	return root, found.Sorted()
+	return root, found.Sorted(), func() { readers.Put(reader) }
 }
 
 // CheckTree checks a definition that is already parsed. parsing is what its reader found.
@@ -36,7 +43,8 @@ func CheckTree(root value.Value, parsing diag.List) diag.List {
 // Parse reads a definition, or returns nil if it has errors. What the types
 // here cannot hold is left out: unknown keys, and values that drew a warning for their shape.
 func Parse(name string, data []byte) (*ComponentDef, diag.List) {
-	root, found := read(name, data)
+	root, found, release := read(name, data)
+	defer release()
 	if found.HasErrors() {
 		return nil, found
 	}
@@ -52,7 +60,9 @@ func Parse(name string, data []byte) (*ComponentDef, diag.List) {
 		}
 		ignored[v.Value] = ignored[v.Value] || misshapen
 	}}
-	c.Check(root, Format())
+	if len(found) > 0 {
+		c.Check(root, Format())
+	}
 	def := new(ComponentDef)
 	if err := copyExcept(new(value.Doc).New(), root, ignored).Decode(def); err != nil {
 		return nil, append(found, root.KeyErrorf(diag.BadValue, "%v", err))

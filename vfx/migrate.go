@@ -42,7 +42,8 @@ func migratedLayer(shader string) Layer {
 // Migrate returns a definition's file in the layered form, with every other
 // byte as it was. A file with errors is refused with a [*diag.Failure].
 func Migrate(name string, data []byte) ([]byte, error) {
-	root, found := read(name, data)
+	root, found, release := read(name, data)
+	defer release()
 	if found.HasErrors() {
 		return nil, &diag.Failure{Reason: "cannot migrate a file with errors", Found: found}
 	}

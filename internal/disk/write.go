@@ -15,8 +15,8 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// mostStaging is how many files are written at once. Each mostly waits for the disk.
-const mostStaging = 16
+// mostAtOnce is how many files are written at once. Each mostly waits for the disk.
+const mostAtOnce = 16
 
 // Change is a file's bytes before and after. Before is nil for a file that is new.
 type Change struct {
@@ -29,28 +29,59 @@ type Change struct {
 func Write(changes ...Change) error { return write(changes, os.Rename) }
 
 func write(changes []Change, rename func(from, to string) error) error {
-	staged, failures := make([]stagedFile, len(changes)), make([]error, len(changes))
-	var staging errgroup.Group
-	staging.SetLimit(mostStaging)
-	for i, change := range changes {
-		staging.Go(func() error {
-			staged[i], failures[i] = stage(change)
+	staged := make([]stagedFile, len(changes))
+	defer discard(staged)
+	err := forEach(changes, func(i int) (err error) {
+		staged[i], err = stage(changes[i])
+		return err
+	})
+	if err == nil {
+		// Syncing only once all are written lets the file system commit them together, which is several times faster.
+		err = forEach(changes, func(i int) error { return syncFile(staged[i].temporary) })
+	}
+	if err != nil {
+		return err
+	}
+	made := make([]bool, len(changes))
+	err = forEach(changes, func(i int) error {
+		err := rename(staged[i].temporary, staged[i].target)
+		if made[i] = err == nil; made[i] {
+			staged[i].temporary = ""
+		}
+		return err
+	})
+	if err != nil {
+		// The room that the new texts take may be needed for the old ones.
+		discard(staged)
+		err = errors.Join(err, undo(changes, made))
+	}
+	return err
+}
+
+// forEach takes a step for each change, several at once, and returns the first change's error.
+func forEach(changes []Change, step func(i int) error) error {
+	failures := make([]error, len(changes))
+	var steps errgroup.Group
+	steps.SetLimit(mostAtOnce)
+	for i := range changes {
+		steps.Go(func() error {
+			failures[i] = step(i)
 			return failures[i]
 		})
 	}
-	if staging.Wait() != nil {
-		discard(staged)
-		first := slices.IndexFunc(failures, func(err error) bool { return err != nil })
-		return fmt.Errorf("cannot write %s: %w", changes[first].Name, cause(failures[first]))
+	if steps.Wait() == nil {
+		return nil
 	}
-	for i, s := range staged {
-		if err := rename(s.temporary, s.target); err != nil {
-			// The room that the new texts take may be needed for the old ones.
-			discard(staged[i:])
-			return errors.Join(fmt.Errorf("cannot write %s: %w", changes[i].Name, cause(err)), undo(changes[:i]))
-		}
+	first := slices.IndexFunc(failures, func(err error) bool { return err != nil })
+	return fmt.Errorf("cannot write %s: %w", changes[first].Name, cause(failures[first]))
+}
+
+func syncFile(name string) error {
+	file, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
 	}
-	return nil
+	return errors.Join(file.Sync(), file.Close())
 }
 
 func discard(staged []stagedFile) {
@@ -62,11 +93,13 @@ func discard(staged []stagedFile) {
 }
 
 // undo puts back the files that were already replaced when another could not be, as one that is open in a Windows program cannot.
-func undo(made []Change) (err error) {
-	for _, change := range made {
-		if change.Before == nil {
+func undo(changes []Change, made []bool) (err error) {
+	for i, change := range changes {
+		switch {
+		case !made[i]:
+		case change.Before == nil:
 			err = errors.Join(err, os.Remove(change.Name))
-		} else {
+		default:
 			err = errors.Join(err, Write(Change{change.Name, change.After, change.Before}))
 		}
 	}
@@ -105,7 +138,7 @@ func stage(change Change) (s stagedFile, err error) {
 	if err == nil {
 		_, err = file.Write(change.After)
 	}
-	return s, errors.Join(err, file.Sync(), file.Close())
+	return s, errors.Join(err, file.Close())
 }
 
 func prepareNew(name string) error {

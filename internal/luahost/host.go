@@ -56,7 +56,7 @@ type Host struct {
 	// faultySpecs could not be declared, which has been reported.
 	faultySpecs  []string
 	constructors []*constructor
-	references   []reference
+	references   []*reference
 	misses       []miss
 	formerIDs    []formerID
 	// pack owns the definitions that name no owner, and packs are the namespaces that the project uses.

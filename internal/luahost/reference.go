@@ -64,13 +64,13 @@ func (s *snapshot) refer(l pendingLink, context string) {
 	}
 	s.host.machine.Reserve(referenceSize)
 	subject := context + ": field " + value.Quote(field.Key())
-	s.host.references = append(s.host.references, reference{l.target, id, subject, s.spot(l.v), l.byKey})
+	s.host.references = append(s.host.references, &reference{l.target, id, subject, s.spot(l.v), l.byKey})
 }
 
 func (h *Host) referAt(at spot, target, id, subject string) {
 	if !h.isSettled(target, id) {
 		h.machine.Reserve(referenceSize)
-		h.references = append(h.references, reference{target: target, id: id, subject: subject, at: at})
+		h.references = append(h.references, &reference{target: target, id: id, subject: subject, at: at})
 	}
 }
 
@@ -152,14 +152,14 @@ func (h *Host) recordName(target string) string {
 }
 
 // isOurs reports whether it is for this project to define an id.
-func (h *Host) isOurs(ref reference) bool {
+func (h *Host) isOurs(ref *reference) bool {
 	if pack, _, namespaced := strings.Cut(ref.id, ":"); namespaced {
 		return h.packs[pack]
 	}
 	return !h.isSettled(ref.target, ref.id)
 }
 
-func (h *Host) dangling(ref reference, ids *diag.Names) diag.Diagnostic {
+func (h *Host) dangling(ref *reference, ids *diag.Names) diag.Diagnostic {
 	message := fmt.Sprintf("%s%s: no %s is defined with the id %s", h.prefix, ref.subject, ref.target, value.Quote(ref.id))
 	meant := suggestID(ref.id, ids)
 	d := ref.at.fieldError(diag.UnknownReference, message)

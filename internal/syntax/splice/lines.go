@@ -55,7 +55,15 @@ func (f *file) end(table value.Value) int {
 	if table.Style() == value.Inline {
 		end = f.blockEnd(block(table.Parent()))
 	}
-	eachHeader(table, func(inner value.Value) { end = max(end, f.blockEnd(inner)) })
+	var last value.Value
+	eachHeader(table, func(inner value.Value) {
+		if !last.Exists() || inner.Span().Start > last.Span().Start {
+			last = inner
+		}
+	})
+	if last.Exists() {
+		end = max(end, f.blockEnd(last))
+	}
 	return end
 }
 

@@ -6,14 +6,12 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/config"
 	"github.com/tenon/tenon/internal/fspath"
+	"github.com/tenon/tenon/internal/parallel"
 	"github.com/tenon/tenon/internal/syntax"
 )
 
@@ -53,7 +51,11 @@ func checkAll(ctx context.Context, selections []*finder) (*Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		report.Diagnostics = append(report.Diagnostics, r.found...)
+		if report.Diagnostics == nil {
+			report.Diagnostics = r.found
+		} else {
+			report.Diagnostics = append(report.Diagnostics, r.found...)
+		}
 		report.Files += r.fileCount
 	}
 	report.Diagnostics = report.Diagnostics.Sorted()
@@ -124,21 +126,7 @@ func (p *Project) selectPaths(paths []string) ([]*finder, error) {
 	return append([]*finder{f}, nested...), err
 }
 
-// inParallel calls work for each index, on every core. Each worker has a Reader, which it may reuse from file to file.
-func inParallel(ctx context.Context, count int, work func(reader *syntax.Reader, i int)) error {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), count) {
-		workers.Go(func() {
-			reader := new(syntax.Reader)
-			for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				work(reader, i)
-			}
-		})
-	}
-	workers.Wait()
-	return ctx.Err()
-}
+var inParallel = parallel.Each[syntax.Reader]
 
 func namesOf(files []content, wanted kind) (names []string) {
 	for _, file := range files {

@@ -11,6 +11,7 @@ import (
 	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/config"
 	"github.com/tenon/tenon/internal/data"
+	"github.com/tenon/tenon/internal/parallel"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/pack"
 	"github.com/tenon/tenon/scene"
@@ -57,7 +58,7 @@ func Search[T any](ctx context.Context, w *Workspace, wanted func(text []byte) b
 	for _, f := range w.selections {
 		found := make([][]T, len(f.checked))
 		// Whoever ended the context needs no answer.
-		_ = inParallel(ctx, len(found), func(reader *syntax.Reader, i int) {
+		_ = parallel.Each(ctx, len(found), func(reader *syntax.Reader, i int) {
 			if source := f.editable(reader, f.checked[i]); source != nil && wanted(source.Text) {
 				d := f.describe(reader, f.checked[i], source)
 				if found[i] = visit(d); d.Scene != nil {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/parallel"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/internal/syntax/splice"
 )
@@ -43,20 +44,39 @@ func Fix(ctx context.Context, fsys fs.FS, options Options, paths ...string) (*Re
 		if err != nil {
 			return nil, nil, err
 		}
-		changed := false
+		var rounds []round
 		for found := range report.Diagnostics.ByFile() {
 			name := found[0].File
 			if fixers[name] == nil && slices.ContainsFunc(found, hasSafeFix) {
-				fixers[name] = newFixer(workspace, fsys, name)
+				fixers[name] = &fixer{name: name, cycling: map[string]bool{}}
 			}
-			if f := fixers[name]; f != nil && f.round(found) {
-				changed = workspace.Edit(name, f.text) || changed
+			if fixers[name] != nil {
+				rounds = append(rounds, round{fixer: fixers[name], found: found})
 			}
+		}
+		err = parallel.Each(ctx, len(rounds), func(reader *syntax.Reader, i int) {
+			r := &rounds[i]
+			r.load(reader, workspace, fsys)
+			r.changed = r.apply(reader, r.found)
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+		changed := false
+		for _, r := range rounds {
+			changed = (r.changed && workspace.Edit(r.name, r.text)) || changed
 		}
 		if !changed {
 			return finishFixes(report, fixers)
 		}
 	}
+}
+
+// round is one file's turn at being fixed.
+type round struct {
+	*fixer
+	found   diag.List
+	changed bool
 }
 
 func hasSafeFix(d diag.Diagnostic) bool { return d.Fix != nil && d.Fix.Safe }
@@ -93,20 +113,23 @@ type fixer struct {
 	cycling map[string]bool
 }
 
-func newFixer(workspace *Workspace, fsys fs.FS, name string) *fixer {
-	f := &fixer{name: name, cycling: map[string]bool{}}
-	if !slices.ContainsFunc(workspace.selections, func(selection *finder) bool { return selection.owns(name) }) {
-		return f
+// load reads the file, unless an earlier round has.
+func (f *fixer) load(reader *syntax.Reader, workspace *Workspace, fsys fs.FS) {
+	if f.raw != nil || !slices.ContainsFunc(workspace.selections, func(selection *finder) bool { return selection.owns(f.name) }) {
+		return
 	}
-	reader := new(syntax.Reader)
-	if source, err := reader.Source(fsys, name); err == nil {
-		f.raw, f.original, f.text = reader.Raw(), source.Text, source.Text
+	if source, err := reader.Source(fsys, f.name); err == nil {
+		if f.raw = bytes.Clone(reader.Raw()); bytes.HasSuffix(f.raw, source.Text) {
+			f.original = f.raw[len(f.raw)-len(source.Text):]
+		} else {
+			f.original = bytes.Clone(source.Text)
+		}
+		f.text = f.original
 	}
-	return f
 }
 
-// round applies the fixes that do not get in each other's way, and reports whether the text changed.
-func (f *fixer) round(found diag.List) bool {
+// apply makes the fixes that do not get in each other's way, and reports whether the text changed.
+func (f *fixer) apply(reader *syntax.Reader, found diag.List) bool {
 	fixes := f.compatible(found)
 	if len(fixes) == 0 || f.raw == nil {
 		return false
@@ -130,7 +153,7 @@ func (f *fixer) round(found diag.List) bool {
 			edits, rules = append(edits, d.Fix.Edits...), append(rules, ruleOf(d))
 		}
 		slices.SortStableFunc(edits, func(a, b diag.Edit) int { return a.Span.Start - b.Span.Start })
-		if text := splice.Text(f.text, edits); f.parses(text) {
+		if text := splice.Text(f.text, edits); f.parses(reader, text) {
 			f.text, f.rounds = text, append(f.rounds, rules)
 			return true
 		}
@@ -140,12 +163,12 @@ func (f *fixer) round(found diag.List) bool {
 
 func ruleOf(d *diag.Diagnostic) string { return cmp.Or(d.Rule, string(d.Code)) }
 
-func (f *fixer) parses(text []byte) bool {
+func (f *fixer) parses(reader *syntax.Reader, text []byte) bool {
 	if strings.EqualFold(path.Ext(f.name), ".lua") {
 		return true // Only names are respelt there.
 	}
 	faults := func(text []byte) int {
-		_, found, _ := new(syntax.Reader).Parse(&diag.Source{Text: text}, syntax.FormatOf(f.name))
+		_, found, _ := reader.Parse(&diag.Source{Text: text}, syntax.FormatOf(f.name))
 		return len(found)
 	}
 	after := faults(text)

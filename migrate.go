@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/parallel"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/internal/syntax/splice"
 	"github.com/tenon/tenon/schema"
@@ -73,7 +74,7 @@ func lift(source *diag.Source, raw []byte) ([]byte, error) { return vfx.Migrate(
 // rewrite changes files in parallel. The function is given a file's text, and its bytes as they are stored.
 func (m *migrator) rewrite(ctx context.Context, fsys fs.FS, names []string, change func(source *diag.Source, raw []byte) ([]byte, error)) error {
 	changes, failures := make([]Change, len(names)), make([]error, len(names))
-	err := inParallel(ctx, len(names), func(reader *syntax.Reader, i int) {
+	err := parallel.Each(ctx, len(names), func(reader *syntax.Reader, i int) {
 		var source *diag.Source
 		if source, failures[i] = reader.Source(fsys, names[i]); failures[i] == nil {
 			changes[i] = Change{Name: names[i], Before: bytes.Clone(reader.Raw())}

@@ -1,18 +1,22 @@
 package tenon
 
 import (
+	"cmp"
 	"context"
-	"io/fs"
 	"maps"
 	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/parallel"
 	"github.com/tenon/tenon/internal/syntax"
 )
 
-// Redeclare returns what renaming something takes, given the new text of the schema file that declares the
-// rename: for that file and each that uses the name, the text after a migration. It changes nothing.
-func (w *Workspace) Redeclare(ctx context.Context, p *Project, file string, text []byte) ([]Revision, error) {
+// Redeclare returns the edits that renaming something takes, given the new text of the schema file that declares
+// the rename: to that file, and to each that uses the name. It changes nothing.
+func (w *Workspace) Redeclare(ctx context.Context, p *Project, file string, text []byte) ([]diag.Edit, error) {
 	edited := newOverlay(w.edited)
 	edited.files[file] = text
 	options := p.given
@@ -36,22 +40,21 @@ func (w *Workspace) Redeclare(ctx context.Context, p *Project, file string, text
 	for _, change := range migration.Changes {
 		stored[change.Name] = change.After
 	}
-	return revisions(w.edited, stored)
+	names := slices.Sorted(maps.Keys(stored))
+	edits, failures := make([][]diag.Edit, len(names)), make([]error, len(names))
+	err = parallel.Each(ctx, len(names), func(readers *[2]syntax.Reader, i int) {
+		before, unread := readers[0].Source(w.edited, names[i])
+		after, undecoded := readers[1].Decode(names[i], stored[names[i]])
+		if failures[i] = cmp.Or(unread, undecoded); failures[i] == nil {
+			edits[i] = lineEdits(before, after)
+		}
+	})
+	return slices.Concat(edits...), cmp.Or(err, cmp.Or(failures...))
 }
 
-// Revision is a file's text, with the one that it is to have.
-type Revision struct{ Before, After *diag.Source }
-
-func revisions(fsys fs.FS, stored map[string][]byte) (all []Revision, err error) {
-	for _, name := range slices.Sorted(maps.Keys(stored)) {
-		var r Revision
-		if r.Before, err = new(syntax.Reader).Source(fsys, name); err != nil {
-			return nil, err
-		}
-		if r.After, err = new(syntax.Reader).Decode(name, stored[name]); err != nil {
-			return nil, err
-		}
-		all = append(all, r)
+func lineEdits(before, after *diag.Source) (edits []diag.Edit) {
+	for _, edit := range udiff.Lines(string(before.Text), string(after.Text)) {
+		edits = append(edits, diag.Edit{Location: before.Locate(diag.Span{Start: edit.Start, End: edit.End}), NewText: strings.Clone(edit.New)})
 	}
-	return all, nil
+	return edits
 }

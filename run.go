@@ -11,6 +11,7 @@ import (
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/config"
 	"github.com/tenon/tenon/internal/link"
+	"github.com/tenon/tenon/internal/parallel"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/scene"
 	"github.com/tenon/tenon/schema"
@@ -135,7 +136,7 @@ func (r *run) checkFiles(ctx context.Context) error {
 			stale = append(stale, i)
 		}
 	}
-	err := inParallel(ctx, len(stale), func(reader *syntax.Reader, i int) {
+	err := parallel.Each(ctx, len(stale), func(reader *syntax.Reader, i int) {
 		r.results[stale[i]] = r.checkFile(ctx, reader, r.files[stale[i]])
 	})
 	for _, i := range stale {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/parallel"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/scene"
 	"github.com/tenon/tenon/schema"
@@ -33,7 +34,7 @@ func (p *Project) VisitScenes(ctx context.Context, names []string, visit func(in
 
 func (p *Project) visitScenes(ctx context.Context, names []string, rekey schema.Rekey, visit func(int, *scene.Scene)) (diag.List, error) {
 	failures := make([]diag.List, len(names))
-	err := inParallel(ctx, len(names), func(reader *syntax.Reader, i int) {
+	err := parallel.Each(ctx, len(names), func(reader *syntax.Reader, i int) {
 		root, found, ok := reader.Read(p.fsys, names[i], syntax.TOML)
 		if failures[i] = found; ok {
 			s := p.Scenes().Migrate(root, rekey)

@@ -33,6 +33,9 @@ type cache struct {
 	templates map[templateUse]result
 	// ids is nil once a file that defines ids has changed.
 	ids *ids
+	// byName and bundles, which are the packages and games, spare each of many changes a walk through every file.
+	byName  map[string]content
+	bundles []content
 }
 
 type templateUse struct {
@@ -160,12 +163,13 @@ func (f *finder) forget(name string) (known bool) {
 		})
 		f.cache.ids, known = nil, true
 	}
-	f.forgetAll(func(other content) bool {
+	for _, other := range f.cache.bundles {
 		inside := other.kind == kindPackage && (other.name == name || fspath.Within(f.fsys, path.Dir(other.name), name))
-		known = known || (inside && !config.IsSettings(name))
 		// A game may use any file as an asset.
-		return inside || other.kind == kindGame
-	})
+		if known = known || (inside && !config.IsSettings(name)); inside || other.kind == kindGame {
+			delete(f.cache.results, other.name)
+		}
+	}
 	return known
 }
 
@@ -179,9 +183,14 @@ func (f *finder) forgetAll(affected func(content) bool) {
 
 // find returns a file of the last check.
 func (f *finder) find(name string) (content, bool) {
-	at := slices.IndexFunc(f.checked, func(file content) bool { return file.name == name })
-	if at < 0 {
-		return content{}, false
+	if f.cache.byName == nil && f.checked != nil {
+		f.cache.byName = make(map[string]content, len(f.checked))
+		for _, file := range f.checked {
+			if f.cache.byName[file.name] = file; file.kind == kindPackage || file.kind == kindGame {
+				f.cache.bundles = append(f.cache.bundles, file)
+			}
+		}
 	}
-	return f.checked[at], true
+	file, ok := f.cache.byName[name]
+	return file, ok
 }

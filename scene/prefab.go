@@ -144,12 +144,13 @@ func (c *checker) expandPrefabs() {
 	if !c.isTable(instances, prefabsKey, "[prefabs.ID], once for each instance") || instances.Len() == 0 {
 		return
 	}
-	c.fromPrefabs, c.lostPrefixes = map[string]*Entity{}, map[string]bool{}
-	templates, size := make([]*template, instances.Len()), 0
+	c.lostPrefixes = map[string]bool{}
+	templates, size, entities := make([]*template, instances.Len()), 0, 0
+	sought := map[string]soughtTemplate{}
 	for table := range instances.Members() {
 		c.validator.Check(table, format().instance)
-		if t := c.findTemplate(table.Get("template")); t != nil && t.ok && table.Get("prefix").Text() != "" {
-			templates[table.Index()], size = t, size+t.root.Doc().Len()
+		if t := c.findTemplate(table.Get("template"), sought); t != nil && t.ok && table.Get("prefix").Text() != "" {
+			templates[table.Index()], size, entities = t, size+t.root.Doc().Len(), entities+t.root.Get(entitiesKey).Len()
 		} else {
 			c.lostPrefixes[table.Get("prefix").Text()] = true
 		}
@@ -161,6 +162,7 @@ func (c *checker) expandPrefabs() {
 		c.lostPrefixes[""] = true
 		return
 	}
+	c.fromPrefabs, c.Entities = make(map[string]*Entity, entities), slices.Grow(c.Entities, entities)
 	for table := range instances.Members() {
 		if t := templates[table.Index()]; t != nil {
 			c.expand(table, t)
@@ -168,12 +170,34 @@ func (c *checker) expandPrefabs() {
 	}
 }
 
-func (c *checker) findTemplate(name value.Value) *template {
+// soughtTemplate is what a name leads to from one scene: a file, or else the folders that lack it and the names that they have.
+type soughtTemplate struct {
+	file    string
+	folders []string
+	known   *diag.Names
+}
+
+func (c *checker) findTemplate(name value.Value, sought map[string]soughtTemplate) *template {
 	if name.Text() == "" {
 		return nil
 	}
+	s, ok := sought[name.Text()]
+	if !ok {
+		s = c.seekTemplate(name.Text())
+		sought[name.Text()] = s
+	}
+	if s.file != "" {
+		c.Templates = append(c.Templates, s.file)
+		return c.loader.template(s.file)
+	}
+	d := name.SuggestText(name.Errorf(diag.UnknownPrefab, "there is no prefab %s", name.Brief()), s.known)
+	c.report(d.WithNote("looked for %s in %s/", name.Text()+PrefabSuffix, strings.Join(s.folders, "/ and ")))
+	return nil
+}
+
+func (c *checker) seekTemplate(name string) soughtTemplate {
 	dir := path.Dir(c.File())
-	sub, stem := path.Split(name.Text())
+	sub, stem := path.Split(name)
 	var known []string
 	folders := []string{fspath.Join(c.loader.fsys, dir, prefabsKey), fspath.Join(c.loader.fsys, dir, "..", prefabsKey)}
 	// Scenes that are sorted into folders still share their project's prefabs.
@@ -181,21 +205,18 @@ func (c *checker) findTemplate(name value.Value) *template {
 		folders = append(folders, shared)
 	}
 	for _, base := range folders {
-		if !fs.ValidPath(name.Text()) {
+		if !fs.ValidPath(name) {
 			break
 		}
 		folder := c.loader.prefabFolder(fspath.Join(c.loader.fsys, base, sub))
 		if file, ok := folder.files[norm.NFC.String(stem)]; ok {
-			c.Templates = append(c.Templates, file)
-			return c.loader.template(file)
+			return soughtTemplate{file: file}
 		}
 		for _, other := range folder.names {
 			known = append(known, sub+other)
 		}
 	}
-	d := name.SuggestText(name.Errorf(diag.UnknownPrefab, "there is no prefab %s", name.Brief()), diag.NewNames(known))
-	c.report(d.WithNote("looked for %s in %s/", name.Text()+PrefabSuffix, strings.Join(folders, "/ and ")))
-	return nil
+	return soughtTemplate{folders: folders, known: diag.NewNames(known)}
 }
 
 func (c *checker) expand(table value.Value, t *template) {

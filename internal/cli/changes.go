@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/tenon/tenon"
 	"github.com/tenon/tenon/internal/disk"
 	"github.com/tenon/tenon/internal/fspath"
+	"github.com/tenon/tenon/internal/parallel"
 	"github.com/tenon/tenon/internal/report"
 	"github.com/tenon/tenon/internal/syntax"
 )
@@ -32,20 +35,21 @@ func (a *app) apply(out io.Writer, changes []tenon.Change, dryRun bool, verb str
 }
 
 func printDiff(out io.Writer, changes []tenon.Change) error {
-	for _, change := range changes {
-		var texts [2]string
-		for i, raw := range [...][]byte{change.Before, change.After} {
-			source, err := new(syntax.Reader).Decode(change.Name, raw)
-			if err != nil {
-				return err
-			}
-			texts[i] = string(source.Text)
+	diffs, failures := make([]string, len(changes)), make([]error, len(changes))
+	err := parallel.Each(context.Background(), len(changes), func(readers *[2]syntax.Reader, i int) {
+		name := changes[i].Name
+		before, first := readers[0].Decode(name, changes[i].Before)
+		after, second := readers[1].Decode(name, changes[i].After)
+		if failures[i] = cmp.Or(first, second); failures[i] == nil {
+			diffs[i] = udiff.Unified("a/"+name, "b/"+name, string(before.Text), string(after.Text))
 		}
-		if _, err := io.WriteString(out, udiff.Unified("a/"+change.Name, "b/"+change.Name, texts[0], texts[1])); err != nil {
-			return err
+	})
+	for i := 0; i < len(diffs) && err == nil; i++ {
+		if err = failures[i]; err == nil {
+			_, err = io.WriteString(out, diffs[i])
 		}
 	}
-	return nil
+	return err
 }
 
 // keepInside refuses to write where a link in a folder leads out of it, since whoever made the folder chose that place.

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -55,6 +57,7 @@ type app struct {
 
 // Main runs the command line of this process, and returns its exit code.
 func Main() int {
+	postponeCollection()
 	a := &app{stdout: report.Guard(os.Stdout), stderr: report.Guard(os.Stderr)}
 	var err error
 	if a.fsys, err = disk.Open(); err == nil {
@@ -63,6 +66,12 @@ func Main() int {
 		err = root.ExecuteContext(context.Background())
 	}
 	return a.exit(err)
+}
+
+// postponeCollection moves the first garbage collection from a heap of 4 MB to one of 32 MB, before which most commands are done.
+func postponeCollection() {
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // spellVersion sends --version to the version command. Cobra's own way to word it is a template, whose

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/tenon/tenon"
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/syntax/splice"
@@ -148,18 +146,12 @@ func counterpart(root, v value.Value) value.Value {
 }
 
 // redeclare returns the edits that rename what a schema declares: its "was", and what tenon migrate makes of that.
-func redeclare(w *tenon.Workspace, d *tenon.Document, declared declaration, name string) (edits []diag.Edit, err error) {
+func redeclare(w *tenon.Workspace, d *tenon.Document, declared declaration, name string) ([]diag.Edit, error) {
 	text, err := declared.renamed(name)
 	if err != nil {
 		return nil, err
 	}
-	revisions, err := w.Redeclare(context.Background(), d.Project, declared.value.Location().File, text)
-	for _, r := range revisions {
-		for _, edit := range udiff.Lines(string(r.Before.Text), string(r.After.Text)) {
-			edits = append(edits, diag.Edit{Location: r.Before.Locate(diag.Span{Start: edit.Start, End: edit.End}), NewText: edit.New})
-		}
-	}
-	return edits, err
+	return w.Redeclare(context.Background(), d.Project, declared.value.Location().File, text)
 }
 
 // formerID returns the edits that give a record a "was" for its id, so that Lua and other projects can follow.

@@ -70,7 +70,8 @@ func escaped(text []byte) []byte {
 	var out []byte
 	copied := 0
 	for i, c := range text {
-		if !suspect[c] {
+		// JSON has a colon on every line, and only two together matter.
+		if !suspect[c] || (c == ':' && i+1 < len(text) && text[i+1] != ':') {
 			continue
 		}
 		char, size := utf8.DecodeRune(text[i:])

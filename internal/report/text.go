@@ -48,23 +48,26 @@ func writeText(out *bufio.Writer, found diag.List, options Options) {
 		code          diag.Code
 		message, hint string
 	}
-	repeats := map[wording][]int{}
+	// alike has, for each finding, the indexes of all that read the same.
+	alike := make([]*[]int, len(found))
 	if !options.Unfold {
+		repeats := make(map[wording]*[]int, len(found))
 		for i := range found {
 			key := wording{found[i].Severity, found[i].Code, found[i].Message, found[i].Hint}
-			repeats[key] = append(repeats[key], i)
+			if alike[i] = repeats[key]; alike[i] == nil {
+				alike[i] = new([]int)
+				repeats[key] = alike[i]
+			}
+			*alike[i] = append(*alike[i], i)
 		}
 	}
 	w := textWriter{out, options.Color}
-	for i := range found {
-		d := found[i]
-		if same := repeats[wording{d.Severity, d.Code, d.Message, d.Hint}]; len(same) > mostRepeats {
-			if same[0] != i {
-				continue
-			}
-			d = d.WithNote("%s", folded(found, same))
+	for i, same := range alike {
+		if same == nil || len(*same) <= mostRepeats {
+			w.diagnostic(&found[i])
+		} else if (*same)[0] == i {
+			w.diagnostic(new(found[i].WithNote("%s", folded(found, *same))))
 		}
-		w.diagnostic(&d)
 	}
 }
 

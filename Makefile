@@ -26,13 +26,13 @@ fuzz:
 
 lint: $(GOLANGCI_LINT) web/node_modules web/browser/node_modules editors/vscode/node_modules
 	$(GOLANGCI_LINT) run
-	cd bench && $(GOLANGCI_LINT) run
+	cd bench/peers && $(GOLANGCI_LINT) run
 	go mod tidy -diff
 	cd web && npm run lint
 	cd editors/vscode && npx tsc --noEmit
 
 bench:
-	cd bench && go run .
+	go run ./bench
 
 $(GOLANGCI_LINT):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

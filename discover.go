@@ -17,6 +17,7 @@ import (
 	"github.com/tenon/tenon/internal/config"
 	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/syntax"
+	"github.com/tenon/tenon/pack"
 	"github.com/tenon/tenon/scene"
 	"github.com/tenon/tenon/vfx"
 )
@@ -36,8 +37,6 @@ const (
 	kindPackage
 	kindGame
 )
-
-const manifestName = "component.json"
 
 // content is a file to check.
 type content struct {
@@ -78,14 +77,14 @@ var ErrNothingToCheck = errors.New("nothing to check")
 
 func nothingIn(dir string) error {
 	return fmt.Errorf("%w in %s: it has no schemas, *%s, *%s, *%s, *%s or %s, and no file that %s names",
-		ErrNothingToCheck, dir, scene.Suffix, scene.PrefabSuffix, vfx.Suffix, game.Suffix, manifestName, config.TenonFile)
+		ErrNothingToCheck, dir, scene.Suffix, scene.PrefabSuffix, vfx.Suffix, game.Suffix, pack.ManifestName, config.TenonFile)
 }
 
 // add lists what a path names or holds.
 func (f *finder) add(name string) error {
 	info, err := fs.Stat(f.fsys, name)
 	if err != nil {
-		return unreadable(name, err)
+		return fspath.CannotRead(name, err)
 	}
 	before := len(f.files) + len(f.nested) + f.found.Count(diag.Error)
 	fromRoot := fspath.Rel(f.fsys, f.options.Root, name)
@@ -201,7 +200,7 @@ func (f *finder) file(name, fromRoot string, named bool) (listed bool) {
 		c.kind = kindVFX
 	case strings.HasSuffix(base, game.Suffix) && f.dataFor(fromRoot, ext) == nil:
 		c.kind = kindGame
-	case (base == manifestName && f.dataFor(fromRoot, ext) == nil) || (named && ext == ".zip"):
+	case (base == pack.ManifestName && f.dataFor(fromRoot, ext) == nil) || (named && ext == ".zip"):
 		c.kind = kindPackage
 	case ext == ".lua":
 		if f.match(f.config.Lua, fromRoot, true) || named || (f.options.Preset != "" && len(f.config.Lua) == 0) {

@@ -8,7 +8,6 @@ package tenon
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -64,7 +63,7 @@ type loadedSchemas struct {
 func Open(fsys fs.FS, options Options) (*Project, error) {
 	options.Root = path.Clean(options.Root)
 	if _, err := fs.Stat(fsys, options.Root); err != nil {
-		return nil, unreadable(options.Root, err)
+		return nil, fspath.CannotRead(options.Root, err)
 	}
 	settings, err := config.Load(fspath.Confine(fsys, options.Root), options.Root)
 	if err != nil {
@@ -94,19 +93,12 @@ func OpenAround(fsys fs.FS, name string, options Options) (*Project, error) {
 func rootAround(fsys fs.FS, name string) (string, error) {
 	info, err := fs.Stat(fsys, name)
 	if err != nil {
-		return "", unreadable(name, err)
+		return "", fspath.CannotRead(name, err)
 	}
 	if !info.IsDir() {
 		name, _ = fspath.Parent(fsys, name)
 	}
 	return config.FindRoot(fsys, name), nil
-}
-
-func unreadable(name string, err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failure.Err
-	}
-	return fmt.Errorf("cannot read %s: %w", name, err)
 }
 
 func (p *Project) findSchemas() (dirs []string, err error) {

@@ -36,3 +36,60 @@ const (
 	ShaderMismatch    Code = "shader-mismatch"
 	FixCycle          Code = "fix-cycle"
 )
+
+// The codes that only Lua gives.
+const (
+	LuaError        Code = "lua-error"
+	UndefinedGlobal Code = "undefined-global"
+)
+
+// The codes of component packages.
+const (
+	BadZip          Code = "bad-zip"
+	UnsafePath      Code = "unsafe-path"
+	DuplicateFile   Code = "duplicate-file"
+	MissingFile     Code = "missing-file"
+	UnlistedFile    Code = "unlisted-file"
+	UnknownAlias    Code = "unknown-alias"
+	UnknownObject   Code = "unknown-object"
+	NestedComponent Code = "nested-component"
+	BadAsset        Code = "bad-asset"
+	MissingRegion   Code = "missing-region"
+	SpineVersion    Code = "spine-version"
+	BadScript       Code = "bad-script"
+	BadImport       Code = "bad-import"
+	NotInSandbox    Code = "not-in-sandbox"
+)
+
+// The codes of games.
+const (
+	BadPin        Code = "bad-pin"
+	UnknownAction Code = "unknown-action"
+)
+
+// The codes of declared renames.
+const (
+	Renamed     Code = "renamed"
+	RenameClash Code = "rename-clash"
+)
+
+// The codes of a diff, one for each sort of change.
+const (
+	FieldRemoved     Code = "field-removed"
+	ComponentRemoved Code = "component-removed"
+	TableRemoved     Code = "table-removed"
+	RecordRemoved    Code = "record-removed"
+	ArchetypeRemoved Code = "archetype-removed"
+	IDRemoved        Code = "id-removed"
+	ValueRemoved     Code = "value-removed"
+	FieldRequired    Code = "field-required"
+	TypeNarrowed     Code = "type-narrowed"
+	RangeNarrowed    Code = "range-narrowed"
+	ConstraintAdded  Code = "constraint-added"
+	TypeWidened      Code = "type-widened"
+	DefaultChanged   Code = "default-changed"
+	PartsChanged     Code = "parts-changed"
+	NameChanged      Code = "name-changed"
+	ExposedRemoved   Code = "exposed-removed"
+	ObjectRemoved    Code = "object-removed"
+)

@@ -129,6 +129,10 @@ func (c *checker) listAssets() {
 	for _, listed := range missing {
 		c.found.Add(c.missingFile(listed, spare))
 	}
+	p.indexAliases()
+}
+
+func (p *Package) indexAliases() {
 	p.aliasNames = map[AliasKind]*diag.Names{}
 	for _, kind := range []AliasKind{TextureAlias, SkeletonAlias, AtlasAlias} {
 		p.aliasNames[kind] = diag.NewNames(p.namesOf(kind))

@@ -2,9 +2,7 @@ package pack
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -13,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/internal/syntax"
 )
 
@@ -26,7 +25,7 @@ func Load(ctx context.Context, fsys fs.FS, name string, options Options) (*Packa
 	case strings.EqualFold(path.Base(name), ManifestName) && (err != nil || !info.IsDir()):
 		name = path.Dir(name)
 	case err != nil:
-		return nil, nil, fmt.Errorf("cannot read %s: %w", name, cmp.Or(errors.Unwrap(err), err))
+		return nil, nil, fspath.CannotRead(name, err)
 	case !info.IsDir():
 		return nil, nil, fmt.Errorf("%s is not a package: name its folder, its %s or a .zip", name, ManifestName)
 	}

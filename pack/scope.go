@@ -33,7 +33,7 @@ func (p *Package) Scope() *Scope {
 // ReadScope checks a list of [NewAssetFormat] as a package's assets are checked.
 // find returns the file that a string of the list names. It is for find to report one that it lacks.
 func ReadScope(ctx context.Context, assets value.Value, find func(listed value.Value) (File, bool)) (*Scope, diag.List) {
-	s := &Scope{&Package{Manifest: assets.Parent(), aliases: map[string]Alias{}, aliasNames: map[AliasKind]*diag.Names{}}, map[*Asset]map[string]File{}}
+	s := &Scope{&Package{Manifest: assets.Parent(), aliases: map[string]Alias{}}, map[*Asset]map[string]File{}}
 	var found diag.List
 	for entry := range assets.Members() {
 		asset := &Asset{Alias: entry.Get("alias").Text(), entry: entry}
@@ -55,9 +55,7 @@ func ReadScope(ctx context.Context, assets value.Value, find func(listed value.V
 		}
 		s.files[asset], found = c.files.byName, append(found, c.found...)
 	}
-	for _, kind := range []AliasKind{TextureAlias, SkeletonAlias, AtlasAlias} {
-		s.pkg.aliasNames[kind] = diag.NewNames(s.pkg.namesOf(kind))
-	}
+	s.pkg.indexAliases()
 	for i := range found {
 		found[i] = forGame(found[i])
 	}

@@ -68,8 +68,10 @@ type declaration struct {
 	layer int
 }
 
-// Folders are the folders of a schema folder that are read.
-var Folders = []string{"components", "archetypes", "scene", "constraints", "records"}
+// Folders returns the folders of a schema folder that are read.
+func Folders() []string {
+	return []string{"components", "archetypes", "scene", "constraints", "records"}
+}
 
 func (l *loader) readFolder(dir string, entries []fs.DirEntry, top bool) {
 	for _, entry := range entries {
@@ -80,14 +82,14 @@ func (l *loader) readFolder(dir string, entries []fs.DirEntry, top bool) {
 			if !top || !slices.ContainsFunc(notSchemas, func(suffix string) bool { return strings.HasSuffix(lower, suffix) }) {
 				l.readFile(name)
 			}
-		case (top && slices.Contains(Folders, lower)) || (!top && entry.IsDir()):
+		case (top && slices.Contains(Folders(), lower)) || (!top && entry.IsDir()):
 			inner, err := fs.ReadDir(l.fsys, name)
 			if err != nil {
 				l.Found.Add(syntax.Unreadable(name, err))
 			}
 			l.readFolder(name, inner, false)
 		case top && entry.IsDir() && !slices.Contains(l.options.Dirs, name):
-			if meant := diag.NewNames(Folders).Nearest(lower, 2); meant != "" {
+			if meant := diag.NewNames(Folders()).Nearest(lower, 2); meant != "" {
 				l.Found.Add(diag.Errorf(diag.BadSchema, diag.InFile(name), "schemas in this folder are not read").
 					WithHint("%s", value.DidYouMean(meant)).As(diag.Warning))
 			}

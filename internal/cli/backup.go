@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tenon/tenon/internal/disk"
 	"github.com/tenon/tenon/internal/library"
 )
 
@@ -28,7 +28,10 @@ func (a *app) backupCommand() *cobra.Command {
 		} else if !library.Exists(dir()) {
 			return noLibrary(dir())
 		}
-		err := writePrivate(args[0], func(w io.Writer) error { return library.Backup(interruptible(cmd), dir(), w) })
+		if _, err := os.Lstat(args[0]); err == nil {
+			return fmt.Errorf("%s exists already", args[0])
+		}
+		err := disk.Stream(args[0], disk.Private, func(w io.Writer) error { return library.Backup(interruptible(cmd), dir(), w) })
 		if err != nil {
 			return fmt.Errorf("cannot back up %s: %w", dir(), err)
 		}
@@ -36,22 +39,6 @@ func (a *app) backupCommand() *cobra.Command {
 		return nil
 	}
 	return cmd
-}
-
-// writePrivate writes a new file that only this user can read, whole or not at all.
-func writePrivate(name string, write func(io.Writer) error) error {
-	if _, err := os.Lstat(name); err == nil {
-		return fmt.Errorf("%s exists already", name)
-	}
-	file, err := os.CreateTemp(filepath.Dir(name), ".tenon-")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, errors.Unwrap(err))
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), name)
 }
 
 func (a *app) restoreCommand() *cobra.Command {

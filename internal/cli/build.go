@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tenon/tenon/game"
+	"github.com/tenon/tenon/internal/disk"
 	"github.com/tenon/tenon/internal/fspath"
 )
 
@@ -81,7 +82,7 @@ func (a *app) writeBuild(build *game.Build, dir string) error {
 		return err
 	}
 	for _, file := range build.Files {
-		if err := replaceFile(filepath.Join(dir, file.Path), file.CopyTo); err != nil {
+		if err := disk.Stream(filepath.Join(dir, file.Path), disk.Shared, file.CopyTo); err != nil {
 			return err
 		}
 	}
@@ -93,7 +94,7 @@ func (a *app) writeBuild(build *game.Build, dir string) error {
 }
 
 func writeList(dir string, names []string) error {
-	return replaceFile(filepath.Join(dir, buildList), func(w io.Writer) error {
+	return disk.Stream(filepath.Join(dir, buildList), disk.Shared, func(w io.Writer) error {
 		_, err := fmt.Fprintln(w, strings.Join(names, "\n"))
 		return err
 	})

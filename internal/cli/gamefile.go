@@ -174,7 +174,7 @@ func (f *gameFile) keep(release game.Release) error {
 func (f *gameFile) write(name string, content func(io.Writer) error) error {
 	err := f.keepInside(f.Path("."), name)
 	if err == nil {
-		err = replaceFile(name, content)
+		err = disk.Stream(name, disk.Shared, content)
 	}
 	if err == nil {
 		f.say("wrote %s", name)

@@ -44,18 +44,13 @@ func (a *app) genCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if the output is out of date")
 	cmd.Flags().BoolVar(&formats, "formats", false, "for docs, describe Tenon's own files in place of the project's schemas")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		output, i := *destination, slices.Index(cmd.ValidArgs, args[0])
+		output := *destination
 		if output == standardOutput {
 			output = ""
 		}
-		switch {
-		case i < 0:
-			return usageError(cmd, oneOf("the target", args[0], cmd.ValidArgs))
-		case output == "" && (check || gen.Targets()[i].ManyFiles):
-			return usageError(cmd, errors.New("say where with -o"))
-		case formats && args[0] != "docs":
-			return usageError(cmd, errors.New("--formats is for the target docs"))
-		case formats:
+		if err := checkTarget(cmd.ValidArgs, args[0], output, check, formats); err != nil {
+			return usageError(cmd, err)
+		} else if formats {
 			page := gen.FormatDocs()
 			return a.writeGenerated(".", map[string][]byte{page.Name: []byte(page.Text)}, output, check)
 		}
@@ -70,6 +65,20 @@ func (a *app) genCommand() *cobra.Command {
 		return a.writeGenerated(p.Root(), files, output, check)
 	}
 	return cmd
+}
+
+// checkTarget refuses a target that does not exist, or that does not go with the flags.
+func checkTarget(targets []string, target, output string, check, formats bool) error {
+	switch i := slices.Index(targets, target); {
+	case i < 0:
+		return oneOf("the target", target, targets)
+	case output == "" && (check || gen.Targets()[i].ManyFiles):
+		return errors.New("say where with -o")
+	case formats && target != "docs":
+		return errors.New("--formats is for the target docs")
+	default:
+		return nil
+	}
 }
 
 func (a *app) writeGenerated(root string, files map[string][]byte, output string, check bool) error {

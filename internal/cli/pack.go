@@ -1,20 +1,17 @@
 package cli
 
 import (
-	"bufio"
-	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/disk"
 	"github.com/tenon/tenon/internal/fspath"
 	"github.com/tenon/tenon/pack"
@@ -64,7 +61,7 @@ func (a *app) writeTypes(cmd *cobra.Command, dir string) error {
 		return err
 	}
 	declarations, config := path.Join(dir, pack.DeclarationsName), path.Join(dir, pack.EditorConfigName)
-	err = replaceFile(declarations, func(w io.Writer) error {
+	err = disk.Stream(declarations, disk.Shared, func(w io.Writer) error {
 		_, err := io.WriteString(w, pkg.Declarations())
 		return err
 	})
@@ -84,7 +81,7 @@ func (a *app) writeTypes(cmd *cobra.Command, dir string) error {
 func (a *app) writeZip(cmd *cobra.Command, dir, output string) error {
 	pkg, err := a.loadPackage(cmd, dir, pack.Options{})
 	if err == nil {
-		err = replaceFile(output, pkg.WriteZip)
+		err = disk.Stream(output, disk.Shared, pkg.WriteZip)
 	}
 	if err == nil {
 		a.say("packed %s into %s", pkg.Name, output)
@@ -92,24 +89,17 @@ func (a *app) writeZip(cmd *cobra.Command, dir, output string) error {
 	return err
 }
 
-// replaceFile streams a file into place, whole or not at all. It replaces a link, and does not write through it.
-func replaceFile(name string, write func(io.Writer) error) error {
-	temporary := filepath.Join(filepath.Dir(name), ".tenon-"+rand.Text())
-	err := os.MkdirAll(filepath.Dir(name), 0o777)
-	var file *os.File
-	if err == nil {
-		file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+// loadPackage checks a package and prints the findings. It returns only one that passes.
+func (a *app) loadPackage(cmd *cobra.Command, name string, options pack.Options) (*pack.Package, error) {
+	options.Progress = a.stderr
+	pkg, found, err := pack.Load(cmd.Context(), a.fsys, name, options)
+	if a.strict {
+		found.Regrade(diag.Warning, diag.Error)
 	}
-	if err == nil {
-		defer os.Remove(temporary)
-		buffered := bufio.NewWriter(file)
-		err = errors.Join(write(buffered), buffered.Flush(), file.Sync(), file.Close())
+	if found.HasErrors() {
+		pkg.Close()
+		return nil, contentError{&diag.Failure{Reason: "the package has errors", Found: found}}
 	}
-	if err == nil {
-		err = os.Rename(temporary, name)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, cmp.Or(errors.Unwrap(err), err))
-	}
-	return nil
+	a.tell(found)
+	return pkg, err
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
 	"net/http/cookiejar"
@@ -15,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/internal/account"
+	"github.com/tenon/tenon/internal/disk"
 	"github.com/tenon/tenon/value"
 )
 
@@ -96,14 +98,10 @@ func (l Login) Save() error {
 	if err != nil {
 		return err
 	}
-	text, err := json.Marshal(l)
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(file), 0o700)
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return err
 	}
-	if err == nil {
-		err = os.WriteFile(file, text, 0o600)
-	}
-	return err
+	return disk.Stream(file, disk.Private, func(w io.Writer) error { return json.NewEncoder(w).Encode(l) })
 }
 
 // TokenFor trades a password for a new API token.

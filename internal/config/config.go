@@ -251,7 +251,7 @@ func HasSchemas(fsys fs.FS, dir string) bool {
 	entries, _ := fs.ReadDir(fsys, path.Join(dir, DefaultSchemas))
 	for _, entry := range entries {
 		name := strings.ToLower(entry.Name())
-		if strings.HasSuffix(name, ".toml") || slices.Contains(schema.Folders, name) {
+		if strings.HasSuffix(name, ".toml") || slices.Contains(schema.Folders(), name) {
 			return true
 		}
 	}

@@ -160,8 +160,5 @@ func Unreadable(name string, err error) diag.Diagnostic {
 	if errors.Is(err, fspath.ErrOutside) {
 		return diag.Errorf(diag.UnsafePath, diag.InFile(name), "%v, and is not followed", fspath.ErrOutside).WithHint("put a copy in its place")
 	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failure.Err
-	}
-	return diag.Errorf(diag.Unreadable, diag.InFile(name), "cannot read this: %v", err)
+	return diag.Errorf(diag.Unreadable, diag.InFile(name), "cannot read this: %v", fspath.Cause(err))
 }

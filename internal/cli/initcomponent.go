@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/disk"
 	"github.com/tenon/tenon/pack"
@@ -23,21 +21,6 @@ var (
 	//go:embed component/script.ts
 	starterScript []byte
 )
-
-// loadPackage checks a package and prints the findings. It returns only one that passes.
-func (a *app) loadPackage(cmd *cobra.Command, name string, options pack.Options) (*pack.Package, error) {
-	options.Progress = a.stderr
-	pkg, found, err := pack.Load(cmd.Context(), a.fsys, name, options)
-	if a.strict {
-		found.Regrade(diag.Warning, diag.Error)
-	}
-	if found.HasErrors() {
-		pkg.Close()
-		return nil, contentError{&diag.Failure{Reason: "the package has errors", Found: found}}
-	}
-	a.tell(found)
-	return pkg, err
-}
 
 // initComponent starts a package in dir, named after it.
 func (a *app) initComponent(dir string) error {

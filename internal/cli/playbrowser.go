@@ -45,7 +45,7 @@ func isGame(name string) bool { return strings.HasSuffix(strings.ToLower(name), 
 // findPlayable returns what to play for a name: itself, or the one game in a folder that is no package.
 func (a *app) findPlayable(name string) (string, error) {
 	if _, err := fs.Stat(a.fsys, name); err != nil {
-		return "", fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
+		return "", fspath.CannotRead(name, err)
 	}
 	if path.Base(name) == pack.ManifestName {
 		return path.Dir(name), nil

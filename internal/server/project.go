@@ -3,6 +3,8 @@ package server
 import (
 	"context"
 	"encoding/json"
+	"reflect"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -48,6 +50,10 @@ func takesAGame(op *huma.Operation) {
 }
 
 func (s *Server) addProjects() {
+	// A field of these may be left out, so a misspelt one would do something else: a set without its value resets.
+	for _, t := range []reflect.Type{reflect.TypeFor[newProject](), reflect.TypeFor[library.Operation](), reflect.TypeFor[game.Target](), reflect.TypeFor[library.BuildRequest]()} {
+		s.api.OpenAPI().Components.Schemas.Schema(t, false, "").AdditionalProperties = false
+	}
 	route(s, "GET /api/projects", "List projects by name", func(ctx context.Context, in *Paging) (*body[library.ProjectPage], error) {
 		return answer(s.library.Projects(ctx, teamOf(ctx), in.Cursor, in.Limit))
 	})
@@ -84,7 +90,7 @@ func (s *Server) addProjects() {
 func (s *Server) createProject(ctx context.Context, in *body[newProject]) (*body[library.Project], error) {
 	text, spelt := []byte(in.Body.Game), ""
 	switch {
-	case (in.Body.Name == "") == (text == nil):
+	case (strings.TrimSpace(in.Body.Name) == "") == (text == nil):
 		return nil, refusal.Invalid.Errorf("give a project either a name or a game")
 	case text == nil:
 		text = game.Blank(in.Body.Name)

@@ -244,3 +244,19 @@ func TestFieldsThatAreRightOnlyTogetherAreSavedInOneEdit(t *testing.T) {
 		e.send("/edits", object{"op": "add"}).is(400, "no object was given")
 	})
 }
+
+func TestAMisspeltFieldChangesNothing(t *testing.T) {
+	mira := newWorld(t, embeddedStore(t), 1).newUser("mira", "")
+	p := mira.newProject("Den")
+	p.edit(set("", "background", "#102030"))
+	for field, operation := range map[string]object{
+		"vaule":       {"op": "set", "field": "background", "vaule": "#ffffff"},
+		"into.parnet": {"op": "add", "object": object{"type": "container", "id": "box"}, "into": object{"parnet": "main"}},
+	} {
+		mira.refuses(422, "POST", p.url+"/edits", object{"revision": p.Revision, "operations": []object{operation}}).is(422, field)
+	}
+	mira.refuses(422, "POST", p.url+"/builds", object{"revision": p.Revision, "darft": true})
+	// A game's file has a name too, and must not be taken for the name of an empty game.
+	mira.refuses(422, "POST", "/api/projects", string(p.Game))
+	mira.refuses(400, "POST", "/api/projects", object{"name": " "})
+}

@@ -79,7 +79,7 @@ func routeAccess() map[string]access {
 		"POST " + project + "/redo":               {401, 404, at},
 		"POST " + project + "/restore":            {401, 404, at},
 		"GET " + project + "/revisions":           {401, 404, nil},
-		"POST " + project + "/builds":             {401, 404, at},
+		"POST " + project + "/builds":             {401, 404, object{"revision": 2}},
 		"GET " + project + "/builds":              {401, 404, nil},
 		"DELETE " + project + "/builds/{buildId}": {401, 404, nil},
 		"PUT " + project + "/live":                {401, 404, object{"buildId": "guess"}},

@@ -75,16 +75,15 @@ func cause(text []byte, offset int, char rune) string {
 	const reach = 24
 	lineStart := bytes.LastIndexByte(text[:offset], '\n') + 1
 	nearby := text[max(lineStart, offset-reach):min(offset+2, len(text))]
-	const curly = "“”‘’„«»"
 	switch {
 	case conflictMark().Match(text[lineStart:]):
 		return "this line is a merge conflict marker; resolve the conflict"
 	case bytes.HasPrefix(text[offset:], []byte("```")):
 		return "this line is a Markdown code fence; delete it, and the one at the end"
-	case strings.ContainsRune(curly, char), char == '\n' && bytes.ContainsAny(nearby, curly):
-		return `curly quotes do not count; type straight ones, as in "text"`
+	case strings.ContainsRune(curlyQuotes, char), char == '\n' && bytes.ContainsAny(nearby, curlyQuotes):
+		return straightQuotes
 	case decimalComma().Match(nearby):
-		return "write decimals with a point, as in 0.5"
+		return DecimalPoint
 	case char == '.' && offset+1 < len(text) && unicode.IsDigit(rune(text[offset+1])):
 		return "a number has at most one point, with a digit on each side, as in 0.5"
 	case char == '−' || char == '–':

@@ -92,9 +92,11 @@ func (c *Validator) emit(violation Violation) {
 	if violation.isError() {
 		c.errors++
 	}
-	if c.Report != nil {
+	switch {
+	case c.Found.IsFull():
+	case c.Report != nil:
 		c.Report(violation)
-	} else if !c.Found.IsFull() {
+	default:
 		c.Found.Add(violation.Diagnostic())
 	}
 }

@@ -152,15 +152,25 @@ func tonumber(a vm.Args) []vm.Value {
 	if base < 2 || base > 36 {
 		a.Refuse(1, "base out of range")
 	}
-	digits, negative := strings.CutPrefix(strings.TrimSpace(a.Text(0)), "-")
-	n, err := strconv.ParseUint(digits, int(base), 64)
-	if err != nil {
+	digits, negative := strings.CutPrefix(strings.Trim(a.Text(0), " \t\n\v\f\r"), "-")
+	if !negative {
+		digits = strings.TrimPrefix(digits, "+")
+	}
+	if digits == "" {
 		return a.Return(vm.Nil)
+	}
+	var n int64 // One that is too large wraps around.
+	for i := range len(digits) {
+		digit, err := strconv.ParseInt(digits[i:i+1], int(base), 64)
+		if err != nil {
+			return a.Return(vm.Nil)
+		}
+		n = n*base + digit
 	}
 	if negative {
 		n = -n
 	}
-	return a.Return(vm.Int(int64(n)))
+	return a.Return(vm.Int(n))
 }
 
 func rawset(a vm.Args) []vm.Value {

@@ -61,6 +61,10 @@ func FuzzLuaLibrary(f *testing.F) {
 	} {
 		f.Add(uint8(i), a, "crab (a)bb 12.", "<%1%0>", 1, 2.5)
 	}
+	f.Add(uint8(0), "()%1", "11", "", 1, 0.0)
+	f.Add(uint8(10), "c2147483639c9\x00z", "", "", 1, 0.0)
+	f.Add(uint8(11), "", " +fffffffffffffffff", "", 16, 0.0)
+	f.Add(uint8(14), "\x80\x80", "", "..", 0, 0.0)
 	agree, address := startLua(f), regexp.MustCompile(`%[-\d]*p`)
 	f.Fuzz(func(t *testing.T, call uint8, a, b, c string, i int, x float64) {
 		chosen := calls[int(call)%len(calls)]

@@ -36,15 +36,17 @@ type layout struct {
 	alignment int
 }
 
-func newLayout(a vm.Args) *layout { return &layout{Args: a, rest: a.Text(0), alignment: 1} }
+func newLayout(a vm.Args) *layout {
+	format, _, _ := strings.Cut(a.Text(0), "\x00") // Lua reads it as C does.
+	return &layout{Args: a, rest: format, alignment: 1}
+}
 
 func (l *layout) count(fallback int) (n int) {
-	digits := l.rest[:len(l.rest)-len(strings.TrimLeft(l.rest, "0123456789"))]
-	if l.rest = l.rest[len(digits):]; digits == "" {
+	if l.rest == "" || !isDigit(l.rest[0]) {
 		return fallback
 	}
-	for _, digit := range digits {
-		n = int(min(int64(n)*10+int64(digit-'0'), math.MaxInt32))
+	for ; l.rest != "" && isDigit(l.rest[0]) && n <= (math.MaxInt32-9)/10; l.rest = l.rest[1:] {
+		n = n*10 + int(l.rest[0]-'0')
 	}
 	return n
 }
@@ -191,7 +193,9 @@ func packedSize(a vm.Args) []vm.Value {
 		if it.kind == 's' || it.kind == 'z' {
 			a.Refuse(0, "variable-length format")
 		}
-		size += it.padding + it.size
+		if size += it.padding + it.size; size > math.MaxInt32 {
+			a.Refuse(0, "format result too large")
+		}
 	}
 	return a.Return(vm.Int(size))
 }

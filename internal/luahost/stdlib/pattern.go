@@ -68,8 +68,8 @@ func (m *matcher) advance(at int, pattern string) (end int, rest string) {
 		set, rest := m.splitClass(pattern[2:])
 		return matchIf(!inClass(m.byteAt(at-1), set) && inClass(m.byteAt(at), set), at), rest
 	case pattern[0] == '%' && len(pattern) > 1 && isDigit(pattern[1]):
-		earlier := m.capture(int(pattern[1]) - '1').String()
-		return matchIf(strings.HasPrefix(m.text[at:], earlier), at+len(earlier)), pattern[2:]
+		earlier := m.capture(int(pattern[1]) - '1')
+		return matchIf(earlier.IsString() && strings.HasPrefix(m.text[at:], earlier.Text()), at+len(earlier.String())), pattern[2:]
 	default:
 		return m.repeated(at, pattern)
 	}

@@ -41,7 +41,7 @@ func decode(text string) (code vm.Value, size int) {
 // offsets returns the part of text that the second and third arguments name.
 func offsets(a vm.Args, text string, defaultLast int64) (start, end int) {
 	first, last := position(a.IntOr(1, 1), text), position(a.IntOr(2, defaultLast), text)
-	if first < 1 || first > int64(len(text))+1 {
+	if first < 1 {
 		a.Refuse(1, "out of bounds")
 	}
 	if last > int64(len(text)) {
@@ -68,7 +68,11 @@ func codepoints(a vm.Args) (results []vm.Value) {
 
 func countCodes(a vm.Args) []vm.Value {
 	text, count := a.Text(0), 0
-	for at, end := offsets(a, text, -1); at < end; count++ {
+	at, end := offsets(a, text, -1)
+	if at > len(text) {
+		a.Refuse(1, "out of bounds")
+	}
+	for ; at < end; count++ {
 		_, size := decode(text[at:])
 		if size == 0 {
 			return a.Return(vm.Nil, vm.Int(at+1))
@@ -109,14 +113,14 @@ func codeOffset(a vm.Args) []vm.Value {
 		a.Raisef("initial position is a continuation byte")
 	case n > 0:
 		n--
-	case n == 0 && continues(text, at):
+	case n == 0 && at > 0 && continues(text, at):
 		n = -1
 	}
 	for step := max(min(n, 1), -1); n != 0; {
 		if at += step; at < 0 || at > end {
 			return a.Return(vm.Nil)
 		}
-		if !continues(text, at) {
+		if at == 0 || !continues(text, at) {
 			n -= step
 		}
 	}

@@ -35,8 +35,16 @@ func (c *checker) checkObjects() {
 	}
 }
 
+func reportingTo(found *diag.List, word func(schema.Violation) diag.Diagnostic) *schema.Validator {
+	return &schema.Validator{Report: func(v schema.Violation) {
+		if !found.IsFull() {
+			found.Add(word(v))
+		}
+	}}
+}
+
 func (p *Package) validator(found *diag.List) *schema.Validator {
-	validator := &schema.Validator{Report: func(v schema.Violation) { found.Add(word(v)) }}
+	validator := reportingTo(found, word)
 	validator.Follow = func(link *schema.Link, name value.Value) {
 		if link.Kind == schema.ToRecord {
 			p.followAlias(validator, AliasKind(link.Target), name)

@@ -83,7 +83,7 @@ func (s *Scope) File(asset *Asset, name string) File { return s.files[asset][nam
 // Validator returns a validator for a game's objects, which adds its findings to
 // found. It follows aliases itself, and gives each string that names an object to followID.
 func (s *Scope) Validator(found *diag.List, followID func(value.Value)) *schema.Validator {
-	validator := &schema.Validator{Report: func(v schema.Violation) { found.Add(forGame(word(v))) }}
+	validator := reportingTo(found, func(v schema.Violation) diag.Diagnostic { return forGame(word(v)) })
 	validator.Follow = func(link *schema.Link, name value.Value) {
 		if link.Kind == schema.ToRecord {
 			s.pkg.followAlias(validator, AliasKind(link.Target), name)

@@ -93,6 +93,7 @@ func startLua(f *testing.F) func(t *testing.T, program string) {
 	const observer = "testdata/observe.lua"
 	reference := exec.CommandContext(f.Context(), "lua5.4", "-e", `local observe = dofile("`+observer+`")
 		for line in io.lines() do
+			debug.sethook(function() os.exit(1) end, "", 1e8) -- It goes on where ours ended.
 			local seen = observe(load("return " .. line)())
 			io.write(#seen, "\n", seen):flush()
 		end`)

@@ -86,13 +86,13 @@ func gsub(a vm.Args) []vm.Value {
 
 // replace adds what takes the place of one match, unless that is opaque, and returns it.
 func (m *matcher) replace(out *buffer, whole string, with vm.Value) (replacement vm.Value) {
-	switch captures := m.appendCaptures(make([]vm.Value, 0, 4), vm.String(whole)); with.Kind() {
+	switch with.Kind() {
 	case vm.KindFunction:
-		replacement = m.machine.Call1(with, captures...)
+		replacement = m.machine.Call1(with, m.appendCaptures(make([]vm.Value, 0, 4), vm.String(whole))...)
 	case vm.KindTable:
-		replacement = m.machine.Index(with, captures[0])
+		replacement = m.machine.Index(with, m.captureOr(0, whole))
 	default:
-		m.expand(out, with.String(), whole, captures)
+		m.expand(out, with.String(), whole)
 		return with
 	}
 	switch {
@@ -106,7 +106,15 @@ func (m *matcher) replace(out *buffer, whole string, with vm.Value) (replacement
 	return replacement
 }
 
-func (m *matcher) expand(out *buffer, template, whole string, captures []vm.Value) {
+// captureOr returns a capture or, if there are none, the whole match.
+func (m *matcher) captureOr(i int, whole string) vm.Value {
+	if len(m.captures) == 0 {
+		return vm.String(whole)
+	}
+	return m.capture(i)
+}
+
+func (m *matcher) expand(out *buffer, template, whole string) {
 	for {
 		literal, rest, found := strings.Cut(template, "%")
 		if out.add(literal); !found {
@@ -119,10 +127,10 @@ func (m *matcher) expand(out *buffer, template, whole string, captures []vm.Valu
 			out.add(whole)
 		case rest == "" || !isDigit(rest[0]):
 			m.machine.Raisef("invalid use of '%%' in replacement string")
-		case int(rest[0]-'1') >= len(captures):
+		case int(rest[0]-'1') >= max(len(m.captures), 1):
 			m.machine.Raisef("invalid capture index %%%c in replacement string", rest[0])
 		default:
-			out.add(captures[rest[0]-'1'].String())
+			out.add(m.captureOr(int(rest[0]-'1'), whole).String())
 		}
 		template = rest[1:]
 	}

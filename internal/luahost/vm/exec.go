@@ -1,6 +1,10 @@
 package vm
 
-import "github.com/tenon/tenon/internal/syntax/lua"
+import (
+	"slices"
+
+	"github.com/tenon/tenon/internal/syntax/lua"
+)
 
 // flow is how a statement ended.
 type flow uint8
@@ -98,8 +102,9 @@ func (m *Machine) branch(f *frame, n *lua.Node) flow {
 
 // assign evaluates the tables and keys on the left, then the values, and only then stores anything.
 func (m *Machine) assign(f *frame, n *lua.Node) {
-	height, id := len(m.stack), n.First
+	height, id, targets := len(m.stack), n.First, make([]*lua.Node, 0, 4)
 	for range n.Count {
+		targets = append(targets, &f.nodes[id])
 		if target := &f.nodes[id]; target.Kind == lua.Index {
 			object, key := f.pair(target)
 			m.push(m.eval(f, object))
@@ -110,15 +115,15 @@ func (m *Machine) assign(f *frame, n *lua.Node) {
 	values := len(m.stack)
 	m.pushAll(f, id)
 	m.resize(values + int(n.Count))
-	operands, target := height, &f.nodes[n.First]
-	for i := range int(n.Count) {
+	// Lua stores the last first, which shows when two targets are one place.
+	operands := values
+	for i, target := range slices.Backward(targets) {
 		if f.at = target; target.Kind == lua.Index {
+			operands -= 2
 			m.setIndex(m.stack[operands], m.stack[operands+1], m.stack[values+i], &f.nodes[target.First])
-			operands += 2
 		} else {
 			m.store(f, target, m.stack[values+i])
 		}
-		target = &f.nodes[target.Next]
 	}
 	m.stack = m.stack[:height]
 }

@@ -2,12 +2,8 @@ package tenon
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tenon/tenon/diag"
-	"github.com/tenon/tenon/internal/data"
-	"github.com/tenon/tenon/internal/link"
-	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
 )
@@ -44,31 +40,4 @@ func (r *run) checkSpecs() {
 			r.found.Add(r.unknownSpec(table.Spec))
 		}
 	}
-}
-
-func (r *run) checkData(reader *syntax.Reader, file content) (out result) {
-	name, format := file.data.Spec.Text(), syntax.FormatOf(file.name)
-	root, found, ok := reader.Read(r.fsys, file.name, format)
-	spec := r.spec(name)
-	if !ok || spec == nil {
-		return result{found: found, incomplete: name}
-	}
-	doc := r.reread(file.name, format)
-	validator := schema.Validator{Found: found, Follow: r.follower(&out, doc)}
-	records := data.Find(root, spec, file.data)
-	rekeys, collect := r.rekeysOf(root)
-	if records.Rekey = collect; !records.Check(&validator) {
-		out.incomplete = name
-	}
-	out.rekeys = *rekeys
-	for id := range records.IDs() {
-		out.defines = append(out.defines, link.Mentioned(name, id, doc))
-	}
-	records.FormerIDs(func(former value.Value, now string) {
-		out.renames = append(out.renames, link.Rename{Former: link.Mentioned(name, former, doc), Now: strings.Clone(now)})
-	})
-	if out.found = append(out.found, validator.Found...); r.purpose == exporting && !out.found.HasErrors() {
-		out.exportRecords(records)
-	}
-	return out
 }

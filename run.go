@@ -5,18 +5,14 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/config"
 	"github.com/tenon/tenon/internal/link"
 	"github.com/tenon/tenon/internal/parallel"
 	"github.com/tenon/tenon/internal/syntax"
-	"github.com/tenon/tenon/scene"
 	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
-	"github.com/tenon/tenon/vfx"
 )
 
 const vfxSpec = config.VFXSpec
@@ -157,74 +153,6 @@ func (r *run) startLua(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *run) checkFile(ctx context.Context, reader *syntax.Reader, file content) result {
-	switch file.kind {
-	case kindScene:
-		return r.checkScene(reader, file.name)
-	case kindVFX:
-		return r.checkVFX(reader, file.name)
-	case kindData:
-		return r.checkData(reader, file)
-	case kindPackage:
-		found, err := r.checkPackage(ctx, file.name)
-		return result{found: found, err: err}
-	case kindGame:
-		found, err := r.checkGame(ctx, file.name)
-		return result{found: found, err: err}
-	default:
-		return result{}
-	}
-}
-
-// reread returns a function that gives a file's tree again, for the few ids that turn out to be at fault.
-func (r *run) reread(name string, format syntax.Format) func() *value.Doc {
-	return sync.OnceValue(func() *value.Doc {
-		root, _, _ := new(syntax.Reader).Read(r.fsys, name, format)
-		return root.Doc()
-	})
-}
-
-func (r *run) checkScene(reader *syntax.Reader, name string) result {
-	root, found, ok := reader.Read(r.fsys, name, syntax.TOML)
-	if !ok {
-		return result{found: found}
-	}
-	rekeys, collect := r.rekeysOf(root)
-	s := r.Scenes().Migrate(root, collect)
-	defer s.Release()
-	out := result{found: s.Diagnostics, rekeys: *rekeys, templates: s.Templates, uses: r.usesIn(s, r.reread(name, syntax.TOML))}
-	if r.purpose == exporting && !out.found.HasErrors() {
-		out.exportScene(s)
-	}
-	return out
-}
-
-func (r *run) usesIn(s *scene.Scene, own func() *value.Doc) (uses []link.Mention) {
-	for _, ref := range s.RecordLinks {
-		doc := own
-		if ref.Value.KeyOf().Or(ref.Value).Doc() != s.Root.Doc() {
-			doc = nil
-		}
-		uses = append(uses, link.Mentioned(ref.Link.Target, ref.Value, doc))
-	}
-	return uses
-}
-
-func (r *run) checkVFX(reader *syntax.Reader, name string) result {
-	root, found, ok := reader.Read(r.fsys, name, syntax.JSON)
-	if !ok {
-		return result{found: found, incomplete: vfxSpec}
-	}
-	out := result{found: vfx.CheckTree(root, found)}
-	if id := root.Get("id"); id.Text() != "" {
-		out.defines = []link.Mention{link.Mentioned(vfxSpec, id, r.reread(name, syntax.JSON))}
-	}
-	if r.purpose == exporting && !out.found.HasErrors() {
-		out.exportEffect(root)
-	}
-	return out
-}
-
 // checkTemplates checks, once each, the prefabs that were selected and those that the scenes use.
 func (r *run) checkTemplates() {
 	used := map[string]bool{}
@@ -280,80 +208,6 @@ func (r *run) follower(out *result, doc func() *value.Doc) func(*schema.Link, va
 		case schema.ToRecord:
 			out.uses = append(out.uses, link.Mentioned(l.Target, v, doc))
 		case schema.ToEntity:
-		}
-	}
-}
-
-// link matches ids with their uses, and gathers the findings of what was selected.
-func (r *run) link() {
-	others := map[string]bool{}
-	for _, file := range r.files[r.selected:] {
-		others[file.name] = true
-	}
-	if r.cache.ids == nil {
-		r.defineAll(others)
-		r.cache.ids = r.ids
-	}
-	count := len(r.duplicates)
-	for i := range r.results {
-		count += len(r.results[i].found)
-	}
-	r.found = append(slices.Grow(r.found, count), r.duplicates...)
-	if r.usesSchemas() {
-		r.found = append(r.found, r.Scenes().OutdatedIDs(r.records.Former)...)
-	}
-	for i := range r.results {
-		if i >= r.selected && i < len(r.files) {
-			continue
-		}
-		r.found = append(r.found, r.results[i].found...)
-		for j := range r.results[i].uses {
-			if d, missing := r.records.Check(&r.results[i].uses[j]); missing {
-				r.found.Add(d)
-			}
-		}
-	}
-	// A Lua file that fails may be the cause of what is found in the others, so its errors are always told.
-	luaSelected := hasKind(r.files[:r.selected], kindLua)
-	for _, d := range r.lua.findings() {
-		if (luaSelected && !others[d.File]) || stopsLua(d) {
-			r.found.Add(d)
-		}
-	}
-}
-
-func stopsLua(d diag.Diagnostic) bool {
-	return d.Severity == diag.Error && slices.Contains([]diag.Code{diag.Syntax, diag.Limit, diag.LuaError, diag.BadSchema}, d.Code)
-}
-
-func (r *run) defineAll(others map[string]bool) {
-	order := make([]int, len(r.files))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return strings.Compare(r.files[a].name, r.files[b].name) })
-	for _, i := range order {
-		r.define(&r.results[i], others)
-	}
-	for _, i := range order {
-		for _, rename := range r.results[i].renames {
-			if err := r.records.Rename(rename.Former.Record, rename.Now, rename.Former.ID); err != nil {
-				r.duplicates.Add(diag.Errorf(diag.RenameClash, rename.Former.Location(), "%v", err).WithHint(schema.ClashHint))
-			}
-		}
-	}
-	r.lua.declare(&r.records)
-}
-
-func (r *run) define(out *result, others map[string]bool) {
-	if out.incomplete != "" {
-		r.records.MarkIncomplete(out.incomplete)
-	}
-	for i := range out.defines {
-		// One error names both places. It stands at the later, unless only the earlier is being checked.
-		places := r.records.Define(&out.defines[i])
-		if at := slices.IndexFunc(places, func(d diag.Diagnostic) bool { return !others[d.File] }); at >= 0 {
-			r.duplicates.Add(places[at])
 		}
 	}
 }

@@ -37,7 +37,7 @@ func (p *Project) visitScenes(ctx context.Context, names []string, rekey schema.
 	err := parallel.Each(ctx, len(names), func(reader *syntax.Reader, i int) {
 		root, found, ok := reader.Read(p.fsys, names[i], syntax.TOML)
 		if failures[i] = found; ok {
-			s := p.Scenes().Migrate(root, rekey)
+			s := p.Scenes().CheckRekeying(root, rekey)
 			visit(i, s)
 			s.Release()
 		}

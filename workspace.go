@@ -8,10 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/config"
 	"github.com/tenon/tenon/internal/fspath"
-	"github.com/tenon/tenon/internal/link"
 	"github.com/tenon/tenon/scene"
 )
 
@@ -41,14 +39,6 @@ type cache struct {
 type templateUse struct {
 	name string
 	used bool
-}
-
-// ids is what a project's Lua, data and VFX define.
-type ids struct {
-	lua     *luaRun
-	records link.Records
-	// duplicates are the ids that are defined twice.
-	duplicates diag.List
 }
 
 func newCache() *cache {

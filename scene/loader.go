@@ -108,10 +108,10 @@ func (l *Loader) Load(name string) (*Scene, error) {
 
 // Check builds and checks the scene of a parsed file. The Scene lives as long
 // as root does. Its Diagnostics are unsorted, and leave out what only [Loader.CheckTemplate] finds.
-func (l *Loader) Check(root value.Value) *Scene { return l.Migrate(root, nil) }
+func (l *Loader) Check(root value.Value) *Scene { return l.CheckRekeying(root, nil) }
 
-// Migrate is Check that gives rekey the former keys of the scene's own file, in place of reporting them.
-func (l *Loader) Migrate(root value.Value, rekey schema.Rekey) *Scene {
+// CheckRekeying is Check that gives rekey the former keys of the scene's own file, in place of reporting them.
+func (l *Loader) CheckRekeying(root value.Value, rekey schema.Rekey) *Scene {
 	c := l.newChecker(root)
 	c.rekey = rekey
 	c.gather()

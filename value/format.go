@@ -161,4 +161,3 @@ func (v Value) Describe() string {
 		return v.String()
 	}
 }
-

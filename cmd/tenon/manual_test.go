@@ -59,7 +59,9 @@ func TestTheManualsGoComesFromExamples(t *testing.T) {
 	}
 	for name, page := range manual(t) {
 		for _, block := range codeBlock.FindAllStringSubmatch(page, -1) {
-			isSource := func(example string) bool { return strings.Contains(example, "// Output:") && hasLines(example, block[2]) }
+			isSource := func(example string) bool {
+				return strings.Contains(example, "// Output:") && hasLines(example, block[2])
+			}
 			if block[1] == "go" && !slices.ContainsFunc(examples, isSource) {
 				t.Errorf("no Example function has these lines of %s:\n%s", name, block[2])
 			}

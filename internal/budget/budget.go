@@ -17,10 +17,13 @@ const (
 	MaxHangTime = 6 * time.Second
 	// MaxMemory is shared by the copies of a component.
 	MaxMemory = 128 << 20
+)
 
-	// MostStepHalvings and MostTimeHalvings are how often an overrun within a command halves the
-	// next turns' budgets. Without that, a thousand copies of one faulty script would take minutes.
-	MostStepHalvings, MostTimeHalvings = 7, 4
+// Each overrun within a command halves the next turns' budgets, this many times
+// at most, or a thousand copies of one faulty script would take minutes.
+const (
+	MostStepHalvings = 7
+	MostTimeHalvings = 4
 )
 
 // JSON returns the budgets as web/browser/player/budget.ts declares them.

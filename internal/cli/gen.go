@@ -92,12 +92,12 @@ func (a *app) writeGenerated(root string, files map[string][]byte, output string
 		} else if isFolder {
 			change.Name = path.Join(change.Name, name)
 		}
-		old, err := a.readOutput(root, &change)
-		if err != nil {
+		switch old, err := a.readOutput(root, &change); {
+		case err != nil:
 			return err
-		} else if bytes.Equal(change.Before, change.After) {
+		case bytes.Equal(change.Before, change.After):
 			continue
-		} else if len(old) > 0 && !check && !bytes.Contains(old, []byte(gen.Mark)) {
+		case len(old) > 0 && !check && !bytes.Contains(old, []byte(gen.Mark)):
 			return fmt.Errorf("%s was not made by `tenon gen`; remove it, or write somewhere else", change.Name)
 		}
 		changes = append(changes, change)

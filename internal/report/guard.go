@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -34,7 +35,7 @@ func (g *guard) Write(p []byte) (int, error) {
 	defer g.mutex.Unlock()
 	text := p
 	if len(g.held) > 0 {
-		text = append(g.held, p...)
+		text = slices.Concat(g.held, p)
 	}
 	end := len(text) - undecided(text)
 	g.held = bytes.Clone(text[end:])

@@ -11,8 +11,6 @@ import (
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/config"
 	"github.com/tenon/tenon/internal/fspath"
-	"github.com/tenon/tenon/internal/parallel"
-	"github.com/tenon/tenon/internal/syntax"
 )
 
 // Report is the outcome of a check.
@@ -125,8 +123,6 @@ func (p *Project) selectPaths(paths []string) ([]*finder, error) {
 	}
 	return append([]*finder{f}, nested...), err
 }
-
-var inParallel = parallel.Each[syntax.Reader]
 
 func namesOf(files []content, wanted kind) (names []string) {
 	for _, file := range files {

@@ -12,6 +12,7 @@ import (
 	"github.com/tenon/tenon/internal/data"
 	"github.com/tenon/tenon/internal/evolve"
 	"github.com/tenon/tenon/internal/luahost"
+	"github.com/tenon/tenon/internal/parallel"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/scene"
 	"github.com/tenon/tenon/schema"
@@ -131,7 +132,7 @@ func (v *version) showData(ctx context.Context, diff *evolve.Diff) error {
 			diff.Reference(evolve.ID{Record: use.Record, Name: use.ID}, result.uses[i].Location)
 		}
 	}
-	return inParallel(ctx, len(v.files), func(reader *syntax.Reader, i int) {
+	return parallel.Each(ctx, len(v.files), func(reader *syntax.Reader, i int) {
 		file := v.files[i]
 		if file.kind != kindData {
 			return

@@ -244,7 +244,7 @@ func meantName(name, lower string) string {
 
 func (f *finder) isSchema(name string) bool {
 	return slices.ContainsFunc(f.schemaDirs, func(dir string) bool { return fspath.Within(f.fsys, dir, name) }) &&
-		slices.Contains(f.loaded().registry.Files, name)
+		f.loaded().registry.HasFile(name)
 }
 
 // dataFor returns the first [[data]] table that names a file.

@@ -73,6 +73,7 @@ func main() {
 	keep := flag.String("keep", "", "a `folder` to generate the inputs in, and leave them")
 	binary := flag.String("tenon", "", "the `binary` to time, in place of a fresh build")
 	publish := flag.Bool("write", false, "put the tables into "+page+", and draw "+chartFile)
+	profiling := flag.Bool("profile", false, "time nothing, and write "+profileFile)
 	flag.Parse()
 	whole := flag.NArg() == 0 && *rows == ""
 	if *publish && !whole {
@@ -84,11 +85,15 @@ func main() {
 		defer os.RemoveAll(b.work)
 	}
 	check(os.MkdirAll(b.work, 0o777))
+	check(os.Setenv("TENON_CACHE_DIR", filepath.Join(b.work, "cache")))
+	check(os.Setenv("TENON_CONFIG_DIR", filepath.Join(b.work, "config")))
+	if *profiling {
+		b.run(workload{"profile", profile})
+		return
+	}
 	if b.tenon == "" {
 		b.tenon = b.build(".", "./cmd/tenon")
 	}
-	check(os.Setenv("TENON_CACHE_DIR", filepath.Join(b.work, "cache")))
-	check(os.Setenv("TENON_CONFIG_DIR", filepath.Join(b.work, "config")))
 	run(b.work, b.tenon, "setup").once()
 	for _, w := range workloads() {
 		if flag.NArg() == 0 || slices.ContainsFunc(flag.Args(), func(start string) bool { return strings.HasPrefix(w.name, start) }) {

@@ -153,7 +153,7 @@ func (c command) watching(file string) trial {
 // build compiles a Go command of the module in dir, and returns the binary.
 func (b *bench) build(dir, pkg string) string {
 	binary := filepath.Join(b.work, "bin", filepath.Base(pkg))
-	run(filepath.Join(b.source, dir), "env", "CGO_ENABLED=0", "go", "build", "-o", binary, pkg).once()
+	run(filepath.Join(b.source, dir), "env", "CGO_ENABLED=0", "go", "build", "-trimpath", "-o", binary, pkg).once()
 	return binary
 }
 

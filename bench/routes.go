@@ -206,23 +206,25 @@ func (r *routeTimer) addBuilds() {
 		build()
 		ids[i] = r.values["buildId"]
 	}
-	publish := func() any {
+	publish := func() {
 		for _, id := range ids {
 			r.send("PUT "+live, object{"buildId": id})
 		}
-		return nil
+	}
+	published := func(body any) func() any {
+		return func() any {
+			publish()
+			return body
+		}
 	}
 	r.add("POST "+builds, r.edited)
 	r.add("DELETE "+builds+"/{buildId}", build)
-	r.add("PUT "+live, func() any {
-		publish()
-		return object{"buildId": ids[0]}
-	})
-	r.add("POST "+projectRoute+"/rollback", publish)
-	r.add("DELETE "+live, publish)
+	r.add("PUT "+live, published(object{"buildId": ids[0]}))
+	r.add("POST "+projectRoute+"/rollback", published(nil))
+	r.add("DELETE "+live, published(nil))
 	for _, page := range []string{"/play/{buildId}/", "/games/{projectId}/"} {
-		r.add("GET "+page, publish)
-		r.add("POST "+page+"errors", always(object{"component": "Sign", "version": 1, "line": 2, "column": 1, "kind": "throw", "message": "no way"}))
+		r.add("GET "+page, published(nil))
+		r.add("POST "+page+"errors", published(object{"component": "Sign", "version": 1, "line": 2, "column": 1, "kind": "throw", "message": "no way"}))
 	}
 	r.get(builds, projectRoute+"/errors")
 	r.add("DELETE "+projectRoute+"/errors", nil)

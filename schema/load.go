@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"context"
 	_ "embed"
 	"io/fs"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/fspath"
+	"github.com/tenon/tenon/internal/parallel"
 	"github.com/tenon/tenon/internal/syntax"
 	"github.com/tenon/tenon/value"
 )
@@ -40,8 +42,11 @@ func Load(fsys fs.FS, options LoadOptions) (*Registry, diag.List) {
 			l.Found.Add(syntax.Unreadable(dir, err))
 		}
 		l.layer++
-		l.readFolder(dir, entries, true)
+		first := len(l.registry.Files)
+		l.listFolder(dir, entries, true)
+		l.readFiles(l.registry.Files[first:])
 	}
+	slices.Sort(l.registry.Files)
 	l.build()
 	return l.registry, l.Found.Sorted()
 }
@@ -73,21 +78,21 @@ func Folders() []string {
 	return []string{"components", "archetypes", "scene", "constraints", "records"}
 }
 
-func (l *loader) readFolder(dir string, entries []fs.DirEntry, top bool) {
+func (l *loader) listFolder(dir string, entries []fs.DirEntry, top bool) {
 	for _, entry := range entries {
 		name := fspath.Join(l.fsys, dir, entry.Name())
 		switch lower := strings.ToLower(entry.Name()); {
 		case strings.HasPrefix(lower, "."):
 		case !entry.IsDir() && strings.HasSuffix(lower, ".toml"):
 			if !top || !slices.ContainsFunc(notSchemas, func(suffix string) bool { return strings.HasSuffix(lower, suffix) }) {
-				l.readFile(name)
+				l.registry.Files = append(l.registry.Files, name)
 			}
 		case (top && slices.Contains(Folders(), lower)) || (!top && entry.IsDir()):
 			inner, err := fs.ReadDir(l.fsys, name)
 			if err != nil {
 				l.Found.Add(syntax.Unreadable(name, err))
 			}
-			l.readFolder(name, inner, false)
+			l.listFolder(name, inner, false)
 		case top && entry.IsDir() && !slices.Contains(l.options.Dirs, name):
 			if meant := diag.NewNames(Folders()).Nearest(lower, 2); meant != "" {
 				l.Found.Add(diag.Errorf(diag.BadSchema, diag.InFile(name), "schemas in this folder are not read").
@@ -100,18 +105,29 @@ func (l *loader) readFolder(dir string, entries []fs.DirEntry, top bool) {
 // notSchemas may lie in a schema folder that is also the project's own.
 var notSchemas = []string{".scene.toml", ".prefab.toml", "tenon.toml", "flint.toml"}
 
-func (l *loader) readFile(name string) {
-	l.registry.Files = append(l.registry.Files, name)
-	root, found, ok := new(syntax.Reader).Read(l.fsys, name, syntax.TOML)
-	l.Found = append(l.Found, found...)
-	switch {
-	case !ok && root.Exists():
-		l.salvage(root)
-	case ok && root.Len() == 0:
-		l.Found.Add(diag.Errorf(diag.EmptyFile, diag.InFile(name), "this schema file declares nothing").As(diag.Warning))
-	case ok:
-		l.Check(root, formats().file)
-		l.collect(root)
+// readFiles parses and checks files side by side, and then takes their declarations in order.
+func (l *loader) readFiles(names []string) {
+	files := make([]struct {
+		root  value.Value
+		found diag.List
+		ok    bool
+	}, len(names))
+	_ = parallel.Each(context.Background(), len(names), func(_ *struct{}, i int) {
+		f := &files[i]
+		if f.root, f.found, f.ok = new(syntax.Reader).Read(l.fsys, names[i], syntax.TOML); f.ok && f.root.Len() > 0 {
+			f.found = append(f.found, formats().file.Check(f.root)...)
+		}
+	})
+	for i, f := range files {
+		l.Found = append(l.Found, f.found...)
+		switch {
+		case !f.ok && f.root.Exists():
+			l.salvage(f.root)
+		case f.ok && f.root.Len() == 0:
+			l.Found.Add(diag.Errorf(diag.EmptyFile, diag.InFile(names[i]), "this schema file declares nothing").As(diag.Warning))
+		case f.ok:
+			l.collect(f.root)
+		}
 	}
 }
 

@@ -24,8 +24,14 @@ type Registry struct {
 	Links []Reference
 	// Targets are the strings by which ref fields name a record. A Lua spec may yet supply it.
 	Targets []value.Value
-	// Files lists the schema files that were read.
+	// Files lists the schema files that were read, in order of name.
 	Files []string
+}
+
+// HasFile reports whether a file is one of Files.
+func (r *Registry) HasFile(name string) bool {
+	_, found := slices.BinarySearch(r.Files, name)
+	return found
 }
 
 // Reference is a string that names something.

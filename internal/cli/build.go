@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/tenon/tenon/game"
 	"github.com/tenon/tenon/internal/disk"
@@ -66,31 +67,48 @@ It reads only the game's folder. It replaces an earlier build, and no file of yo
 
 func (a *app) writeBuild(build *game.Build, dir string) error {
 	listed, _ := fs.ReadFile(fspath.Confine(a.fsys), a.fsys.Name(filepath.Join(dir, buildList))) // Without a list, no file there is Tenon's.
-	earlier := strings.Fields(string(listed))
+	earlier, stale := strings.Fields(string(listed)), map[string]bool{}
+	for _, name := range earlier {
+		stale[name] = true
+	}
 	var names []string
 	for _, file := range build.Files {
-		if _, err := os.Lstat(filepath.Join(dir, file.Path)); err == nil && !slices.Contains(earlier, file.Path) {
+		if _, err := os.Lstat(filepath.Join(dir, file.Path)); err == nil && !stale[file.Path] {
 			return fmt.Errorf("%s is not from an earlier build, so nothing was written; move it, or name another folder", path.Join(dir, file.Path))
 		}
 		if err := a.keepInside(a.fsys.Name(dir), a.fsys.Name(filepath.Join(dir, file.Path))); err != nil {
 			return err
 		}
-		names = append(names, file.Path)
+		names, stale[file.Path] = append(names, file.Path), false
 	}
 	// Listing both builds first lets the next one clear up after an interrupted one.
 	if err := writeList(dir, slices.Concat(earlier, names)); err != nil {
 		return err
 	}
-	for _, file := range build.Files {
-		if err := disk.Stream(filepath.Join(dir, file.Path), disk.Shared, file.CopyTo); err != nil {
-			return err
-		}
+	if err := writeFiles(build, dir); err != nil {
+		return err
 	}
-	stale := slices.DeleteFunc(earlier, func(name string) bool { return slices.Contains(names, name) })
-	if err := removeStale(dir, stale); err != nil {
+	if err := removeStale(dir, slices.DeleteFunc(earlier, func(name string) bool { return !stale[name] })); err != nil {
 		return err
 	}
 	return writeList(dir, names)
+}
+
+// writeFiles writes what is in folders before the page and the data that name it.
+func writeFiles(build *game.Build, dir string) error {
+	for _, inFolders := range []bool{true, false} {
+		var writes errgroup.Group
+		writes.SetLimit(disk.MostAtOnce)
+		for _, file := range build.Files {
+			if strings.Contains(file.Path, "/") == inFolders {
+				writes.Go(func() error { return disk.Stream(filepath.Join(dir, file.Path), disk.Shared, file.CopyTo) })
+			}
+		}
+		if err := writes.Wait(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func writeList(dir string, names []string) error {

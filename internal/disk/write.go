@@ -15,8 +15,8 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// mostAtOnce is how many files are written at once. Each mostly waits for the disk.
-const mostAtOnce = 16
+// MostAtOnce is how many files are written at once. Each mostly waits for the disk.
+const MostAtOnce = 16
 
 // Change is a file's bytes before and after. Before is nil for a file that is new.
 type Change struct {
@@ -62,7 +62,7 @@ func write(changes []Change, rename func(from, to string) error) error {
 func forEach(changes []Change, step func(i int) error) error {
 	failures := make([]error, len(changes))
 	var steps errgroup.Group
-	steps.SetLimit(mostAtOnce)
+	steps.SetLimit(MostAtOnce)
 	for i := range changes {
 		steps.Go(func() error {
 			failures[i] = step(i)

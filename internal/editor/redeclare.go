@@ -29,7 +29,7 @@ func (d declaration) name() string {
 // declarationAt returns the declaration of the field, component, archetype or allowed value at an offset, in content or in a schema.
 func declarationAt(d *tenon.Document, offset int) (found declaration, at diag.Span) {
 	registry, _ := d.Project.Schemas()
-	if file := d.Root.Doc().Source().Name; slices.Contains(registry.Files, file) {
+	if file := d.Root.Doc().Source().Name; registry.HasFile(file) {
 		eachDeclaration(registry, func(other declaration) {
 			for _, span := range (mention{value: other.value, isKey: other.isKey}).spans() {
 				if span.Start <= offset && offset <= span.End && other.value.Location().File == file {
@@ -51,7 +51,7 @@ func declarationAt(d *tenon.Document, offset int) (found declaration, at diag.Sp
 		}
 	}
 	// What is built in, or declared in Lua, has no text that could take a "was".
-	if !found.value.Exists() || !slices.Contains(registry.Files, found.value.Location().File) || (m.sort == fieldSort && found.name() != m.name) {
+	if !found.value.Exists() || !registry.HasFile(found.value.Location().File) || (m.sort == fieldSort && found.name() != m.name) {
 		return declaration{}, at
 	}
 	return found, at

@@ -99,6 +99,8 @@ func (f *finder) add(name string) error {
 		return nil
 	case info.IsDir():
 		return nothingIn(name)
+	case slices.Contains([]string{".7z", ".rar"}, strings.ToLower(path.Ext(name))):
+		return fmt.Errorf("%w in %s: of archives, only a .zip can be read", ErrNothingToCheck, name)
 	default:
 		return fmt.Errorf("%w in %s: give it a name that ends in %s, %s, %s or %s, or list it under [[data]] in %s",
 			ErrNothingToCheck, name, scene.Suffix, scene.PrefabSuffix, vfx.Suffix, game.Suffix, config.TenonFile)

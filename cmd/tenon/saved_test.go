@@ -203,10 +203,12 @@ func TestEveryKindOfFileUnderTheNamesThatPeopleGiveIt(t *testing.T) {
 		{use{"dungeon", "p", "check", []string{"p", "", "[entities.a]\n", hall, "[ambience]", "[prefabs.p]\ntemplate = '" + composed + "'\nprefix = 'p'\n[ambience]"}}, "prefabs/" + decomposed + ".prefab.toml", clean},
 		{use{coin, "coin.ts", "check", nil}, "Pièce d'or.TS", clean},
 		{use{coin, "glow.png", "check", []string{"component.json", "glow.png", composed + ".PNG"}}, decomposed + ".PNG", clean},
+		{use{"mod", "Scripts/tidepool/hud.lua", "check", nil}, "Scripts/tidepool/hud.LUA", "must end in .lua, in lower case"},
 		{use{"vault", vault, "check", nil}, "VAULT.GAME.JSON", clean},
 		{use{"vault", "assets/pillar.png", "check", []string{vault, "assets/pillar.png", composed + "/a b.PNG"}}, decomposed + "/a b.PNG", clean},
 		{use{"dungeon", "tenon.toml", "check", nil}, "Tenon.TOML", "rename it to tenon.toml"},
 		{use{"dungeon", hall, "check", nil}, hall + ".txt", "rename it to hall.scene.toml"},
+		{use{coin, "glow.png", "check coin.7z", nil}, "coin.7z", "only a .zip"},
 		{use{coin, "component.json", "check", nil}, "COMPONENT.JSON", `rename "COMPONENT.JSON"`},
 		{use{coin, "glow.png", "check", []string{"component.json", "glow.png", "свет.png"}}, "ßóÑΓ.png", "a zip from Windows may garble"},
 	} {

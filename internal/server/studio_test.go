@@ -195,6 +195,7 @@ func TestAnUploadSaysWhatIsMissingAndWhyAZipIsRefused(t *testing.T) {
 		"password-protected":          v.claimingZip(zip.FileHeader{Name: "component.json", Flags: 1}),
 		"more than 512 MB":            v.claimingZip(zip.FileHeader{Name: "component.json", Method: zip.Deflate, UncompressedSize64: 513 << 20}),
 		"compressed by Deflate64":     v.claimingZip(zip.FileHeader{Name: "component.json", Method: 9}),
+		"only a .zip":                 v.file("coin.7z", "7z"),
 		"not a zip file":              v.file("half.zip", "PK\x03\x04"),
 	} {
 		v.page.Choose(file)
@@ -352,6 +353,8 @@ func TestPlainObjectsScenesAndTheGameAreEditedThroughTheirForms(t *testing.T) {
 	v.press("Text")
 	v.holds("Id", "text")
 	v.fill("Text", markup+"\r")
+	v.fill("Rotation", "1,5\r")
+	v.holds("Rotation", "1.5")
 	v.fill("Font size", "40\r")
 	v.fill("Id", "title\r")
 	v.sees("title")

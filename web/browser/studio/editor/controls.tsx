@@ -45,6 +45,16 @@ interface TypedProps {
   onCommit(text: string): string | undefined;
 }
 
+/** A browser that is set to English drops a comma from a number, so that 1,5 would be saved as 15. */
+function mindCommas(event: InputEvent & { currentTarget: HTMLInputElement }): void {
+  if (!event.data?.includes(",")) return;
+  event.preventDefault();
+  // A number's field has no other way to insert at the caret.
+  if (event.data === ",") return void document.execCommand("insertText", false, ".");
+  event.currentTarget.setCustomValidity("Write decimals with a point, as in 0.5, and no other separator.");
+  event.currentTarget.reportValidity();
+}
+
 /** Holds what is being typed until Enter or leaving commits it, so that an answer from the server cannot erase it. */
 function Typed({ label, text, lines, keep, number, onCommit }: TypedProps) {
   const [draft, setDraft] = useState<string>();
@@ -77,7 +87,9 @@ function Typed({ label, text, lines, keep, number, onCommit }: TypedProps) {
   };
   const onBlur = (event: Input) => draft !== undefined && commit(event);
   const shared = { "aria-label": label, value: draft ?? text, onInput, onBlur, onKeyDown, onKeyPress };
-  if (number) return <input type="number" step="any" min={number.min} max={number.max} {...shared} />;
+  if (number) {
+    return <input type="number" step="any" min={number.min} max={number.max} onBeforeInput={mindCommas} {...shared} />;
+  }
   return lines ? <textarea rows={1} spellcheck={false} {...shared} /> : <input spellcheck={false} {...shared} />;
 }
 

@@ -99,6 +99,7 @@ function Chooser({ onDone }: { onDone(result: Finalized): void }) {
   const { busy, problem, run } = useAction();
   const add = async (files: File[], hasFolder?: boolean) => {
     if (hasFolder) throw new Error("That is a folder. Drop the files in it, or a .zip of it.");
+    if (files.some(({ name }) => /\.(7z|rar)$/i.test(name))) throw new Error("Of archives, only a .zip can be read.");
     const zip = files.length === 1 && files.find(({ name }) => /\.zip$/i.test(name));
     const added = (zip ? await unpack(zip) : files).map((file) => [file.name, file] as const);
     setChosen((earlier) => new Map([...(zip ? [] : earlier), ...added]));

@@ -57,6 +57,8 @@ It exits with 0 if there are no errors, 1 if the content has errors, and 2 if it
 func (a *app) printReport(result *tenon.Report, err error, options report.Options) error {
 	if failure, ok := errors.AsType[*diag.Failure](err); ok {
 		return errors.Join(errors.New(failure.Reason), report.Write(a.stdout, failure.Found, 1, options))
+	} else if errors.Is(err, tenon.ErrNothingToCheck) {
+		return fmt.Errorf("%w\nfor Lua, name the files or give --preset; for other JSON or TOML, run `tenon schema infer --write PATH`; for a script, name its package's folder", err)
 	} else if err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ func migrate(ctx context.Context, selections []*finder, liftsVFX bool) (*Migrati
 		f.files = slices.DeleteFunc(f.files, func(file content) bool { return file.kind == kindPackage || file.kind == kindGame })
 		r, err := f.run(ctx, migrating)
 		if err == nil {
-			err = errors.Join(m.rename(ctx, r), m.rewrite(ctx, r.fsys, effects, lift))
+			err = errors.Join(m.rename(ctx, r), m.rewrite(ctx, r.Project, effects, lift))
 		}
 		if err != nil {
 			return nil, err
@@ -72,11 +72,11 @@ type migrator struct {
 func lift(source *diag.Source, raw []byte) ([]byte, error) { return vfx.Migrate(source.Name, raw) }
 
 // rewrite changes files in parallel. The function is given a file's text, and its bytes as they are stored.
-func (m *migrator) rewrite(ctx context.Context, fsys fs.FS, names []string, change func(source *diag.Source, raw []byte) ([]byte, error)) error {
+func (m *migrator) rewrite(ctx context.Context, p *Project, names []string, change func(source *diag.Source, raw []byte) ([]byte, error)) error {
 	changes, failures := make([]Change, len(names)), make([]error, len(names))
 	err := parallel.Each(ctx, len(names), func(reader *syntax.Reader, i int) {
 		var source *diag.Source
-		if source, failures[i] = reader.Source(fsys, names[i]); failures[i] == nil {
+		if source, failures[i] = reader.Source(p.fsys, names[i]); failures[i] == nil {
 			changes[i] = Change{Name: names[i], Before: bytes.Clone(reader.Raw())}
 			changes[i].After, failures[i] = change(source, changes[i].Before)
 		}
@@ -87,10 +87,20 @@ func (m *migrator) rewrite(ctx context.Context, fsys fs.FS, names []string, chan
 		} else if failure != nil {
 			m.refusals.Add(syntax.Unreadable(names[i], failure))
 		} else if !bytes.Equal(changes[i].Before, changes[i].After) && !m.done[names[i]] {
-			m.Changes, m.done[names[i]] = append(m.Changes, changes[i]), true
+			m.keep(p, changes[i])
 		}
 	}
 	return err
+}
+
+const notOwned = "this file is another project's; migrate that one"
+
+func (m *migrator) keep(p *Project, change Change) {
+	if p.owns(change.Name) {
+		m.Changes, m.done[change.Name] = append(m.Changes, change), true
+	} else {
+		m.Left.Add(diag.Errorf(diag.UnsafePath, diag.InFile(change.Name), "a link leads out of the project to this file, so it is not changed").WithHint(notOwned))
+	}
 }
 
 // rekey is an edit for a former name. It has the old text, since a file may be saved between its check and its change.
@@ -129,7 +139,7 @@ func (m *migrator) rename(ctx context.Context, r *run) error {
 			m.refusals.Add(*d)
 		case d.Code != diag.Renamed:
 		case edits[d.File] == nil && !r.owns(d.File):
-			m.Left.Add(d.WithHint("this file is another project's; migrate that one"))
+			m.Left.Add(d.WithHint(notOwned))
 		case d.Fix == nil:
 			m.Left.Add(d.WithHint("the name is not written out here, so change it by hand"))
 		default:
@@ -139,7 +149,7 @@ func (m *migrator) rename(ctx context.Context, r *run) error {
 		}
 	}
 	m.searchLua(r)
-	return m.rewrite(ctx, r.fsys, slices.Collect(maps.Keys(edits)), func(source *diag.Source, raw []byte) ([]byte, error) {
+	return m.rewrite(ctx, r.Project, slices.Collect(maps.Keys(edits)), func(source *diag.Source, raw []byte) ([]byte, error) {
 		text, err := spliceRenames(source, edits[source.Name])
 		if err != nil {
 			return nil, err

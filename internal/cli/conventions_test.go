@@ -132,6 +132,7 @@ func TestAMistakeInTheCommandLineExitsWithTwoAndPointsToTheHelp(t *testing.T) {
 		"check --format jsn":              `it must be one of text, json, sarif, github; did you mean "json"?`,
 		"scene info a --scene b":          "give a path or --scene, not both",
 		"play --headless --port 1":        "give --headless or --port, not both",
+		"query entities a --scene b":      "give a path or --scene, not both",
 		"gen doc":                         `did you mean "docs"?`,
 		"login --user a --with-token url": "give --user or --with-token, not both",
 	} {

@@ -38,7 +38,9 @@ and, or, not and parentheses. Defaults count as values, and the query is checked
 		if len(args) > 1 && args[1] == "where" {
 			return usageError(cmd, errors.New("put the whole query in double quotes"))
 		}
-		if *file != "" {
+		if _, err := sceneArgument(cmd, args[1:], *file); err != nil {
+			return err
+		} else if *file != "" {
 			p, name, err := a.openScene(*file)
 			if err != nil {
 				return err

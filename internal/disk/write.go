@@ -13,6 +13,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/tenon/tenon/internal/fspath"
 )
 
 // MostAtOnce is how many files are written at once. Each mostly waits for the disk.
@@ -73,7 +75,7 @@ func forEach(changes []Change, step func(i int) error) error {
 		return nil
 	}
 	first := slices.IndexFunc(failures, func(err error) bool { return err != nil })
-	return fmt.Errorf("cannot write %s: %w", changes[first].Name, cause(failures[first]))
+	return fmt.Errorf("cannot write %s: %w", changes[first].Name, fspath.Cause(failures[first]))
 }
 
 func syncFile(name string) error {
@@ -102,14 +104,6 @@ func undo(changes []Change, made []bool) (err error) {
 		default:
 			err = errors.Join(err, Write(Change{change.Name, change.After, change.Before}))
 		}
-	}
-	return err
-}
-
-// cause drops the name of a temporary file from an error.
-func cause(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
 	}
 	return err
 }
@@ -173,7 +167,7 @@ func inspect(change Change) (target string, info fs.FileInfo, err error) {
 func Replace(name string, content []byte) error {
 	before, err := os.ReadFile(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot write %s: %w", name, cause(err))
+		return fmt.Errorf("cannot write %s: %w", name, fspath.Cause(err))
 	}
 	return Write(Change{name, before, content})
 }

@@ -23,8 +23,9 @@ func commands() []workload {
 type shell struct {
 	*bench
 	dir string
-	// reads is what the commands cannot do without reading, and restore undoes what they write.
-	reads   string
+	// reads is what the commands cannot do without reading, and writes a pattern for what they change.
+	reads, writes string
+	// restore undoes what they write.
 	restore func()
 }
 
@@ -35,13 +36,7 @@ func (s shell) job(line string) job {
 	for i, word := range words {
 		words[i] = strings.ReplaceAll(word, "~", " ")
 	}
-	floor := func() time.Duration {
-		if s.restore == nil {
-			return s.started(s.dir, s.reads)()
-		}
-		// Putting the files back is the least that writing them takes.
-		return s.time(call{do: s.restore})[0] + s.started(s.dir, s.reads)()
-	}
+	floor := func() time.Duration { return s.started(s.dir, s.reads)() + s.writing(s.dir, s.writes) }
 	return job{"`" + name + "`", s.cli(s.dir, words...).after(s.restore), floor}
 }
 
@@ -74,7 +69,7 @@ func (s shell) changed(pattern, old, replacement string) shell {
 }
 
 func (s shell) restoring(pattern string) shell {
-	s.restore = restorer(s.dir, pattern)
+	s.writes, s.restore = pattern, restorer(s.dir, pattern)
 	return s
 }
 
@@ -121,12 +116,12 @@ func schemaCommands(b *bench) {
 	b.survey("schemas", 20, 2000, func(count int) []job {
 		s := shell{bench: b, dir: b.project(count, manySchemas), reads: "schemas"}
 		return append(s.jobs("schema", "schema part_1", "gen go", "gen ts", "gen csharp", "gen lua", "gen docs", "gen jsonschema | -o .out"),
-			s.changed("schemas/components/part*", "min = 0", "min = 0, max = 1000000").job("diff | --against "+s.dir))
+			s.changed("schemas/components/part*", "min = 0", "min = 0, max = 1000000").job("diff | --against "+s.dir).with(command.failing))
 	})
 	b.survey("fields", 5, 500, func(fields int) []job {
 		s := shell{bench: b, dir: b.project(fields, wideSchema), reads: "."}
 		return append(s.jobs("export", "explain | e1", "gen go"),
-			s.changed(gameSchemas, "min = 0", "min = 0, max = 1000000").job("diff | --against "+s.dir),
+			s.changed(gameSchemas, "min = 0", "min = 0, max = 1000000").job("diff | --against "+s.dir).with(command.failing).noting("each one narrowed"),
 			s.changed(gameSchemas, "_level = {", "_rank = {").job("diff | --against "+s.dir).with(command.failing).noting("each one gone"))
 	})
 }
@@ -159,7 +154,8 @@ func packageCommands(b *bench) {
 		panelPackage(filepath.Join(s.dir, "panel"), sprites)
 		panelPackage(filepath.Join(s.dir, "wider"), sprites+1)
 		b.cli(s.dir, "pack", "panel").once()
-		return s.jobs("check | panel", "check panel.zip", "pack | panel", "pack --types | wider", "diff | panel wider")
+		publish := shell{bench: b, dir: s.dir, reads: "panel", writes: "panel/*"}.job("publish | panel --yes").with(b.startLibrary(sprites).signedIn)
+		return append(s.jobs("check | panel", "check panel.zip", "pack | panel", "pack --types | wider", "diff | panel wider"), publish)
 	})
 	b.survey("KB of script", 1, 9, func(kiB int) []job {
 		s := shell{bench: b, dir: b.scripted(fmt.Sprint("script", kiB), largeDefinition(kiB)), reads: "."}

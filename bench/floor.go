@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -76,6 +77,22 @@ func tokenise(names []string) {
 			clean(found)
 		}
 	}
+}
+
+// writing returns the time to write the files that match a pattern anew, without waiting for the disk.
+func (b *bench) writing(dir, pattern string) time.Duration {
+	if pattern == "" {
+		return 0
+	}
+	var texts [][]byte
+	for _, name := range must(filepath.Glob(filepath.Join(dir, pattern))) {
+		texts = append(texts, must(os.ReadFile(name)))
+	}
+	return b.time(call{before: func() { dir = b.folder("written") }, do: func() {
+		for i, text := range texts {
+			check(os.WriteFile(filepath.Join(dir, strconv.Itoa(i)), text, 0o666))
+		}
+	}})[0]
 }
 
 // syncedWrite is the least that a change which must survive a crash takes.

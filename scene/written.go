@@ -2,6 +2,7 @@ package scene
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
@@ -39,8 +40,21 @@ func (e *Entity) Tables() iter.Seq[value.Value] {
 	}
 }
 
-// Carries is Has for a declared component, under any of its names.
-func (e *Entity) Carries(component *schema.Type) bool {
-	c := e.scene.loader.components[component.Name]
-	return c != nil && c.Type == component && e.has(c)
+// Declared yields, once each, the entity's components that have a schema, under whatever name they are written.
+func (e *Entity) Declared() iter.Seq[*schema.Type] {
+	return func(yield func(*schema.Type) bool) {
+		if e.archetype != nil {
+			for _, part := range e.archetype.Parts {
+				if !yield(part.Component) {
+					return
+				}
+			}
+		}
+		for i, written := range e.written {
+			again := slices.ContainsFunc(e.written[:i], func(earlier writtenComponent) bool { return earlier.component == written.component })
+			if !again && e.part(written.component) == nil && !yield(written.component.Type) {
+				return
+			}
+		}
+	}
 }

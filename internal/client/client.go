@@ -49,7 +49,8 @@ func New(login Login) *Client {
 		}
 		return retryablehttp.DefaultRetryPolicy(ctx, response, err)
 	}
-	c.http.HTTPClient.Transport.(*http.Transport).ResponseHeaderTimeout = answerTimeout
+	transport := c.http.HTTPClient.Transport.(*http.Transport)
+	transport.ResponseHeaderTimeout, transport.MaxIdleConnsPerHost = answerTimeout, mostTransfers
 	return c
 }
 

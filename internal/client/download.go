@@ -16,20 +16,25 @@ import (
 )
 
 // Download returns the files of a version, having compared each with its hash.
-func (c *Client) Download(ctx context.Context, version library.Version) (files []pack.File, err error) {
+func (c *Client) Download(ctx context.Context, version library.Version) ([]pack.File, error) {
 	room := int64(pack.MaxUnpackedSize)
 	for _, file := range version.Files {
 		if room -= max(file.Size, 0); room < 0 {
 			return nil, fmt.Errorf("%s v%d is larger than %d MB", version.Name, version.Number, pack.MaxUnpackedSize>>20)
 		}
+	}
+	files := make([]pack.File, len(version.Files))
+	err := transferEach(ctx, len(files), func(ctx context.Context, i int) error {
+		file := version.Files[i]
 		address := fmt.Sprintf("%s%s/versions/%d/files/%s", c.login.Server, componentPath(version.ComponentID), version.Number, url.PathEscape(file.Name))
 		content, err := c.download(ctx, address, file)
 		if err != nil {
-			return nil, fmt.Errorf("download %s of %s v%d: %w", file.Name, version.Name, version.Number, err)
+			return fmt.Errorf("download %s of %s v%d: %w", file.Name, version.Name, version.Number, err)
 		}
-		files = append(files, pack.FileOf(file.Name, content))
-	}
-	return files, nil
+		files[i] = pack.FileOf(file.Name, content)
+		return nil
+	})
+	return files, err
 }
 
 func (c *Client) download(ctx context.Context, address string, file library.File) ([]byte, error) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
@@ -82,26 +83,33 @@ func (c *Client) sendFiles(ctx context.Context, files []pack.File, targets []ser
 	if len(targets) != len(files) {
 		return fmt.Errorf("the server gave %d upload URLs for %d files", len(targets), len(files))
 	}
-	var done, total int64
+	var sent, total int64
 	for _, file := range files {
 		total += file.Size
 	}
-	for i, file := range files {
-		before := done
+	var counting sync.Mutex
+	counts := make([]int64, len(files))
+	return transferEach(ctx, len(files), func(ctx context.Context, i int) error {
+		// A file that is sent again counts from nothing.
+		report := func(count int64) {
+			counting.Lock()
+			defer counting.Unlock()
+			sent, counts[i] = sent+count-counts[i], count
+			progress(sent, total)
+		}
 		request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPut, targets[i].URL, func() (io.Reader, error) {
-			content, err := file.Open()
-			return &countingReader{content, before, func(sent int64) { progress(sent, total) }}, err
+			content, err := files[i].Open()
+			return &countingReader{content, 0, report}, err
 		})
 		if err == nil {
-			request.ContentLength = file.Size
+			request.ContentLength = files[i].Size
 			err = c.send(request, nil)
 		}
 		if err != nil {
-			return fmt.Errorf("cannot upload %s: %w", file.Path, err)
+			return fmt.Errorf("cannot upload %s: %w", files[i].Path, err)
 		}
-		done += file.Size
-	}
-	return nil
+		return nil
+	})
 }
 
 type countingReader struct {

@@ -88,8 +88,8 @@ func (v *visit) entity(e *scene.Entity) {
 			}
 		}
 	}
-	for _, component := range v.components {
-		if e.Carries(component) {
+	for component := range e.Declared() {
+		if v.components[component] {
 			v.component(e, component)
 		}
 	}

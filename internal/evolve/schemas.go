@@ -35,7 +35,7 @@ type Diff struct {
 	// byName holds the changes to what content mentions by name.
 	byName map[mention][]*change
 	// components are those that have, or hold, a record of byRecord. reach remembers that for any type.
-	components []*schema.Type
+	components map[*schema.Type]bool
 	reach      sync.Map
 
 	compared         map[[2]*schema.Type]bool
@@ -58,7 +58,7 @@ const (
 
 func newDiff(before, after Side) *Diff {
 	return &Diff{
-		before: before, after: after, byRecord: map[*schema.Type][]*change{}, byName: map[mention][]*change{},
+		before: before, after: after, byRecord: map[*schema.Type][]*change{}, byName: map[mention][]*change{}, components: map[*schema.Type]bool{},
 		compared: map[[2]*schema.Type]bool{}, formerArchetypes: map[*schema.Archetype]*schema.Archetype{},
 	}
 }
@@ -83,7 +83,7 @@ func Compare(before, after Side) *Diff {
 	d.constraints()
 	for _, t := range now.Components.All() {
 		if d.reaches(t) {
-			d.components = append(d.components, t)
+			d.components[t] = true
 		}
 	}
 	return d

@@ -16,6 +16,8 @@ import (
 
 	"github.com/google/uuid"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/tenon/tenon/internal/blob"
 	"github.com/tenon/tenon/internal/database"
 )
@@ -170,11 +172,24 @@ func unpack(ctx context.Context, archive fs.FS, dir string) error {
 		return err
 	}
 	store, err := blob.OpenFolder(filepath.Join(dir, blobsFolder))
-	for i := 0; err == nil && i < len(blobs); i++ {
-		err = errors.Join(restoreBlob(ctx, archive, store, blobs[i]), ctx.Err())
+	if err != nil {
+		return err
 	}
-	return err
+	writes, ctx := errgroup.WithContext(ctx)
+	writes.SetLimit(mostRestoring)
+	for _, file := range blobs {
+		writes.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return restoreBlob(ctx, archive, store, file)
+		})
+	}
+	return writes.Wait()
 }
+
+// mostRestoring is how many files are written at once. Each mostly waits for the disk.
+const mostRestoring = 32
 
 func restoreBlob(ctx context.Context, archive fs.FS, store blob.Store, file File) error {
 	content, err := archive.Open(file.Name)

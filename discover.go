@@ -66,7 +66,10 @@ type finder struct {
 	cache   *cache
 }
 
-type folderLink struct{ name, fromRoot string }
+type folderLink struct {
+	name, fromRoot string
+	target         fs.FileInfo
+}
 
 func (p *Project) newFinder() *finder {
 	return &finder{Project: p, matched: map[*config.Pattern]bool{}, cache: newCache()}
@@ -160,7 +163,7 @@ func (f *finder) link(name, fromRoot string) {
 		}
 	// Only on a real disk can a folder be known again under another name.
 	case info.IsDir() && os.SameFile(info, info):
-		f.links = append(f.links, folderLink{name, fromRoot})
+		f.links = append(f.links, folderLink{name, fromRoot, info})
 	}
 }
 
@@ -171,17 +174,22 @@ func loop(name string) diag.Diagnostic {
 
 // followLinks enters linked folders last, so that each file is checked once and under its own name.
 func (f *finder) followLinks() {
+	// Each folder is asked about once, however many links there are.
+	var entered []fs.FileInfo
 	for len(f.links) > 0 {
 		link := f.links[0]
 		f.links = f.links[1:]
-		same := func(dir string) bool { return fspath.Same(f.fsys, dir, link.name) }
+		for _, dir := range f.folders[len(entered):] {
+			info, _ := fs.Stat(f.fsys, dir) // Without it, the folder is the same as no other.
+			entered = append(entered, info)
+		}
 		var above []string
 		for dir, more := fspath.Parent(f.fsys, link.name); more; dir, more = fspath.Parent(f.fsys, dir) {
 			above = append(above, dir)
 		}
-		if slices.ContainsFunc(above, same) {
+		if slices.ContainsFunc(above, func(dir string) bool { return fspath.Same(f.fsys, dir, link.name) }) {
 			f.found.Add(loop(link.name))
-		} else if !slices.ContainsFunc(f.folders, same) {
+		} else if !slices.ContainsFunc(entered, func(info fs.FileInfo) bool { return os.SameFile(info, link.target) }) {
 			f.folder(link.name, link.fromRoot, false)
 		}
 	}

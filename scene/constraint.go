@@ -94,6 +94,8 @@ type countRule struct {
 	// can be, a test for equality that every entity counted must pass.
 	personal bool
 	key      *condition
+	// common is the part of a personal rule that is the same for every entity, or nil.
+	common *condition
 	// ofScene is set if the rule holds for a scene as a whole, even an empty one.
 	ofScene bool
 }
@@ -269,7 +271,7 @@ func (b *constraintCompiler) countRule(c *constraint, kind value.Value) *countRu
 		b.Add(kind.KeyErrorf(diag.BadSchema, "a query_rule needs one of rule and rule_query"))
 	}
 	r := &countRule{where: b.query(text, true), expected: kind.Get("expected").Or(value.Of(expectAtLeastOne)).Text()}
-	r.where.each(func(term *condition) { r.personal = r.personal || term.templated })
+	r.personal = isPersonal(r.where)
 	r.ofScene = !r.personal && (c.where == nil || c.table.Get("query").Text() == text.Text())
 	terms := []*condition{r.where}
 	if r.personal && r.where.op == opAnd {
@@ -281,5 +283,13 @@ func (b *constraintCompiler) countRule(c *constraint, kind value.Value) *countRu
 			r.key = term
 		}
 	}
+	if common := slices.DeleteFunc(slices.Clone(terms), isPersonal); r.personal && len(common) > 0 {
+		r.common = &condition{op: opAnd, terms: common}
+	}
 	return r
+}
+
+func isPersonal(c *condition) (personal bool) {
+	c.each(func(term *condition) { personal = personal || term.templated })
+	return personal
 }

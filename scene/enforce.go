@@ -17,6 +17,8 @@ type enforcer struct {
 	// counts holds, by the constraint's number, one more than the count of a rule that is the same for all entities.
 	counts  []int
 	indexes map[string]map[string][]*Entity
+	// common holds the entities that meet the common part of each rule without a key.
+	common map[*countRule][]*Entity
 	// first is the first entity that such a rule selects, which is never the one too many.
 	first map[*constraint]*Entity
 	// plans, referred and donors are for fixes.
@@ -39,7 +41,10 @@ func (c *checker) checkConstraints() {
 	if len(set.all) == 0 || c.Root.Len() == 0 {
 		return
 	}
-	f := enforcer{checker: c, counts: make([]int, len(set.all)), indexes: map[string]map[string][]*Entity{}, first: map[*constraint]*Entity{}, told: map[*constraint]bool{}}
+	f := enforcer{
+		checker: c, counts: make([]int, len(set.all)), indexes: map[string]map[string][]*Entity{},
+		common: map[*countRule][]*Entity{}, first: map[*constraint]*Entity{}, told: map[*constraint]bool{},
+	}
 	for _, e := range c.Entities {
 		if e.vague || e.misspelt {
 			continue
@@ -171,8 +176,13 @@ func (f *enforcer) count(c *constraint, subject *Entity) (count int) {
 }
 
 func (f *enforcer) candidates(r *countRule, subject *Entity) []*Entity {
-	if r.key == nil {
+	if r.key == nil && r.common == nil {
 		return f.Entities
+	} else if r.key == nil {
+		if _, known := f.common[r]; !known {
+			f.common[r] = slices.DeleteFunc(slices.Clone(f.Entities), func(e *Entity) bool { return !r.common.holds(e, nil) })
+		}
+		return f.common[r]
 	}
 	path := r.key.path
 	if f.indexes[path.text] == nil {

@@ -37,6 +37,7 @@ type Loader struct {
 	spare       sync.Pool // of *memory
 	templates   sync.Map  // by file, of func() *template
 	folders     sync.Map  // by folder, of func() *prefabFolder
+	prefabNames sync.Map  // by where they were looked for, of func() *diag.Names
 }
 
 // component is a component's schema, prepared for checking many entities.

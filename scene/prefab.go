@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -67,6 +68,8 @@ type template struct {
 	root  value.Value
 	found diag.List
 	ok    bool
+	// entities names its entities, for suggestions.
+	entities func() *diag.Names
 }
 
 func once[T any](cache *sync.Map, key string, compute func() T) T {
@@ -80,7 +83,7 @@ func once[T any](cache *sync.Map, key string, compute func() T) T {
 func (l *Loader) template(file string) *template {
 	return once(&l.templates, file, func() *template {
 		root, found, ok := new(syntax.Reader).Read(l.fsys, file, syntax.TOML)
-		return &template{root, found, ok}
+		return &template{root, found, ok, sync.OnceValue(func() *diag.Names { return diag.NewNames(root.Get(entitiesKey).Keys()) })}
 	})
 }
 
@@ -198,7 +201,7 @@ func (c *checker) findTemplate(name value.Value, sought map[string]soughtTemplat
 func (c *checker) seekTemplate(name string) soughtTemplate {
 	dir := path.Dir(c.File())
 	sub, stem := path.Split(name)
-	var known []string
+	var listings []*prefabFolder
 	folders := []string{fspath.Join(c.loader.fsys, dir, prefabsKey), fspath.Join(c.loader.fsys, dir, "..", prefabsKey)}
 	// Scenes that are sorted into folders still share their project's prefabs.
 	if shared := fspath.Join(c.loader.fsys, c.loader.root, prefabsKey); !slices.Contains(folders, shared) {
@@ -212,11 +215,17 @@ func (c *checker) seekTemplate(name string) soughtTemplate {
 		if file, ok := folder.files[norm.NFC.String(stem)]; ok {
 			return soughtTemplate{file: file}
 		}
-		for _, other := range folder.names {
-			known = append(known, sub+other)
-		}
+		listings = append(listings, folder)
 	}
-	return soughtTemplate{folders: folders, known: diag.NewNames(known)}
+	return soughtTemplate{folders: folders, known: once(&c.loader.prefabNames, fmt.Sprint(dir, "//", sub, len(listings)), func() *diag.Names {
+		var known []string
+		for _, folder := range listings {
+			for _, other := range folder.names {
+				known = append(known, sub+other)
+			}
+		}
+		return diag.NewNames(known)
+	})}
 }
 
 func (c *checker) expand(table value.Value, t *template) {
@@ -245,7 +254,7 @@ func (c *checker) expand(table value.Value, t *template) {
 	for override := range overrides.Members() {
 		if overrides.Kind() == value.Table && !in.template.Get(override.Key()).Exists() {
 			d := override.KeyErrorf(diag.UnknownEntity, "the prefab %s has no entity %s", table.Get("template").Brief(), value.Quote(override.Key()))
-			c.report(override.SuggestKey(d, diag.NewNames(in.template.Keys())))
+			c.report(override.SuggestKey(d, t.entities()))
 		}
 	}
 }

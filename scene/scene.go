@@ -176,10 +176,10 @@ func (e *Entity) Components() []string {
 			names = append(names, part.Component.Name)
 		}
 	}
-	inherited, former := names, &e.scene.loader.schemas.Components.Former
+	former := &e.scene.loader.schemas.Components.Former
 	for _, layer := range [...]value.Value{e.Table, e.override} {
 		for table := range layer.Members() {
-			if name := former.Current(table.Key()); isComponent(table) && !slices.Contains(inherited, name) && (table == e.home(name) || !isComponent(e.home(name))) {
+			if name := former.Current(table.Key()); isComponent(table) && e.archetype.Part(name) == nil && (table == e.home(name) || !isComponent(e.home(name))) {
 				names = append(names, name)
 			}
 		}
@@ -268,11 +268,14 @@ func (e *Entity) has(c *component) bool {
 }
 
 func (e *Entity) part(c *component) *schema.Part {
-	if e.archetype != nil {
-		for _, part := range e.archetype.Parts {
-			if part.Component == c.Type {
-				return part
-			}
+	// For the usual few, comparing pointers beats looking up a name.
+	const mostScanned = 16
+	if e.archetype == nil || len(e.archetype.Parts) > mostScanned {
+		return e.archetype.Part(c.Name)
+	}
+	for _, part := range e.archetype.Parts {
+		if part.Component == c.Type {
+			return part
 		}
 	}
 	return nil

@@ -212,7 +212,7 @@ func (l *loader) build() {
 }
 
 func (l *loader) archetype(name string, declarations []declaration) *Archetype {
-	a := &Archetype{Name: name, Origin: declarations[0].table}
+	a := &Archetype{Name: name, Origin: declarations[0].table, byName: map[string]*Part{}}
 	for _, d := range declarations {
 		components, defaults := d.table.Get("components"), d.table.Get("defaults")
 		a.Unreadable = a.Unreadable || d.table.Kind() != value.Table || (components.Exists() && components.Kind() != value.List)
@@ -240,7 +240,7 @@ func (l *loader) part(a *Archetype, component string, unknown func() diag.Diagno
 		a.Unreadable = true
 	} else if part == nil {
 		part = &Part{Component: t}
-		a.Parts = append(a.Parts, part)
+		a.Parts, a.byName[component] = append(a.Parts, part), part
 	}
 	return part
 }

@@ -74,13 +74,15 @@ func (l *loader) addVariants(t *Type, tag value.Value, declarations []value.Valu
 		return
 	}
 	var variants []*Type
+	byName := map[string]*Type{}
 	for _, declaration := range declarations {
-		i := slices.IndexFunc(variants, func(v *Type) bool { return v.Name == declaration.Key() })
-		if i < 0 {
-			i, variants = len(variants), append(variants, Record(declaration.Key()))
-			variants[i].Doc, variants[i].Origin = declaration.Get("description").Text(), declaration
+		variant := byName[declaration.Key()]
+		if variant == nil {
+			variant = Record(declaration.Key())
+			variant.Doc, variant.Origin = declaration.Get("description").Text(), declaration
+			variants, byName[variant.Name] = append(variants, variant), variant
 		}
-		l.addFields(variants[i], declaration.Get("fields"))
+		l.addFields(variant, declaration.Get("fields"))
 	}
 	name := cmp.Or(l.current(&t.FormerFields, "field", tag), t.FormerFields.Current("type"))
 	t.Tagged(name, variants...)

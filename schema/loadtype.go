@@ -165,9 +165,13 @@ func (l *loader) values(t *Type, owner string, list value.Value) {
 			t.Values = append(t.Values, allowed)
 		}
 	}
+	counts := make(map[string]int, len(t.Values))
+	for _, allowed := range t.Values {
+		counts[allowed.String()]++
+	}
 	for _, allowed := range t.Values {
 		if allowed.Parent() != list {
-			if slices.ContainsFunc(t.Values, func(other value.Value) bool { return other != allowed && value.Equal(other, allowed) }) {
+			if counts[allowed.String()] > 1 {
 				l.Found.Add(allowed.Errorf(diag.DuplicateID, "%s is there twice", allowed.Brief()))
 			}
 			l.formerly(&t.FormerValues, allowed.Text(), allowed.Parent(), func(name string) bool { return t.Allows(value.Of(name)) })

@@ -49,6 +49,8 @@ type Archetype struct {
 	Parts  []*Part
 	// Unreadable is set if the declaration is at fault, so that it may have meant more than it has.
 	Unreadable bool
+
+	byName map[string]*Part
 }
 
 // Part is one component of an archetype.
@@ -60,14 +62,10 @@ type Part struct {
 
 // Part returns the archetype's part for a component, or nil. A nil Archetype has none.
 func (a *Archetype) Part(component string) *Part {
-	if a != nil {
-		for _, part := range a.Parts {
-			if part.Component.Name == component {
-				return part
-			}
-		}
+	if a == nil {
+		return nil
 	}
-	return nil
+	return a.byName[component]
 }
 
 // Default returns the archetype's default for a field. A nil Part has none.

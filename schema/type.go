@@ -144,9 +144,12 @@ type Field struct {
 
 // lookups holds what is worth building only for the types that need it.
 type lookups struct {
-	fieldsOnce, valuesOnce sync.Once
-	fieldNames, valueNames *diag.Names
-	valueSet               map[string]bool
+	fieldsOnce, valuesOnce, variantsOnce sync.Once
+	fieldNames, valueNames               *diag.Names
+	// valueIndex has the place of each string in Values.
+	valueIndex map[string]int
+	// withField and withFormer have the first variant in which a name is a field, or a former one.
+	withField, withFormer map[string]*Type
 }
 
 // Field returns the field of that name, or nil.
@@ -159,11 +162,10 @@ func (t *Type) Field(name string) *Field {
 
 // AnyField is Field that also looks in a union's variants.
 func (t *Type) AnyField(name string) *Field {
-	field := t.Field(name)
-	for _, variant := range t.Variants {
-		field = cmp.Or(field, variant.Field(name))
+	if variant := t.variantLookups().withField[name]; variant != nil {
+		return cmp.Or(t.Field(name), variant.Field(name))
 	}
-	return field
+	return t.Field(name)
 }
 
 // RenamesOf returns the renames that have a key as a former field, of the record or of a variant. It is nil if none has.
@@ -171,12 +173,27 @@ func (t *Type) RenamesOf(key string) *Renames {
 	if t.FormerFields.Now(key) != "" {
 		return &t.FormerFields
 	}
-	for _, variant := range t.Variants {
-		if variant.FormerFields.Now(key) != "" {
-			return &variant.FormerFields
-		}
+	if variant := t.variantLookups().withFormer[key]; variant != nil {
+		return &variant.FormerFields
 	}
 	return nil
+}
+
+func (t *Type) variantLookups() *lookups {
+	if len(t.Variants) > 0 {
+		t.lookups.variantsOnce.Do(func() {
+			t.lookups.withField, t.lookups.withFormer = map[string]*Type{}, map[string]*Type{}
+			for _, variant := range slices.Backward(t.Variants) {
+				for _, field := range variant.Fields {
+					t.lookups.withField[field.Name] = variant
+				}
+				for former := range variant.FormerFields.now {
+					t.lookups.withFormer[former] = variant
+				}
+			}
+		})
+	}
+	return t.lookups
 }
 
 // RequiredFields returns the fields that must be written.
@@ -226,11 +243,11 @@ func (t *Type) FieldNames() *diag.Names {
 func (t *Type) ValueNames() *diag.Names {
 	t.lookups.valuesOnce.Do(func() {
 		names := make([]string, len(t.Values))
-		t.lookups.valueSet = make(map[string]bool, len(names))
-		for i, allowed := range t.Values {
+		t.lookups.valueIndex = make(map[string]int, len(names))
+		for i, allowed := range slices.Backward(t.Values) {
 			if names[i] = allowed.String(); allowed.Kind() == value.String {
 				names[i] = allowed.Text()
-				t.lookups.valueSet[names[i]] = true
+				t.lookups.valueIndex[names[i]] = i
 			}
 		}
 		t.lookups.valueNames = diag.NewNames(names)
@@ -239,15 +256,18 @@ func (t *Type) ValueNames() *diag.Names {
 }
 
 // Allows reports whether v is one of Values, or there is no such list.
-func (t *Type) Allows(v value.Value) bool {
-	if len(t.Values) == 0 {
-		return true
+func (t *Type) Allows(v value.Value) bool { return len(t.Values) == 0 || t.valueIndex(v) >= 0 }
+
+// valueIndex returns the place of v in Values, or -1.
+func (t *Type) valueIndex(v value.Value) int {
+	if v.Kind() != value.String {
+		return slices.IndexFunc(t.Values, func(allowed value.Value) bool { return value.Equal(allowed, v) })
 	}
-	if v.Kind() == value.String {
-		t.ValueNames()
-		return t.lookups.valueSet[v.Text()]
+	t.ValueNames()
+	if i, ok := t.lookups.valueIndex[v.Text()]; ok {
+		return i
 	}
-	return slices.ContainsFunc(t.Values, func(allowed value.Value) bool { return value.Equal(allowed, v) })
+	return -1
 }
 
 // For returns the type that applies to v: for a union, the variant that v is

@@ -19,15 +19,13 @@ func (t *Type) variant(v value.Value, known picks) *Type {
 	var variant *Type
 	switch t.Kind {
 	case KindTagged:
-		tag := t.FormerFields.Get(v, t.Tag).Or(t.Field(t.Tag).Default)
-		if now := t.Field(t.Tag).Type.FormerValues.Now(tag.Text()); now != "" {
+		field := t.Field(t.Tag)
+		tag := t.FormerFields.Get(v, t.Tag).Or(field.Default)
+		if now := field.Type.FormerValues.Now(tag.Text()); now != "" {
 			tag = value.Of(now)
 		}
-		for i, allowed := range t.Field(t.Tag).Type.Values {
-			if value.Equal(allowed, tag) {
-				variant = t.Variants[i]
-				break
-			}
+		if i := field.Type.valueIndex(tag); i >= 0 {
+			variant = t.Variants[i]
 		}
 	case KindUnion:
 		variant = t.unionVariant(v, known)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -26,6 +27,8 @@ type definition struct {
 	Rule value.Value `json:"rule,omitzero"`
 	// Help, if set, is the whole text form.
 	Help string `json:"-"`
+	// detail, if set, fills in the fields and the help. A list needs neither, and records can hold many others.
+	detail func(*definition)
 }
 
 type fieldDescription struct {
@@ -47,7 +50,7 @@ func sourceOf(origin value.Value) string { return origin.KeyLocation().FileLine(
 
 func describeType(kind, name string, t *schema.Type) definition {
 	d := definition{Kind: kind, Name: name, Description: t.Doc, Source: sourceOf(t.Origin), Open: len(t.Fields) == 0 && t.Unknown == ""}
-	d.Fields, d.Variants = describeFields(t, map[*schema.Type]bool{})
+	d.detail = func(d *definition) { d.Fields, d.Variants = describeFields(t, map[*schema.Type]bool{}) }
 	return d
 }
 
@@ -93,7 +96,10 @@ func describeField(field *schema.Field, seen map[*schema.Type]bool) fieldDescrip
 
 // describeArchetype gives each field as an entity of the archetype gets it.
 func describeArchetype(a *schema.Archetype) definition {
-	d := definition{Kind: "archetype", Name: a.Name, Description: a.Doc, Source: sourceOf(a.Origin)}
+	return definition{Kind: "archetype", Name: a.Name, Description: a.Doc, Source: sourceOf(a.Origin), detail: func(d *definition) { describeParts(d, a) }}
+}
+
+func describeParts(d *definition, a *schema.Archetype) {
 	for _, part := range a.Parts {
 		d.Components = append(d.Components, part.Component.Name)
 		for _, field := range part.Component.Fields {
@@ -105,7 +111,6 @@ func describeArchetype(a *schema.Archetype) definition {
 			d.Fields = append(d.Fields, f)
 		}
 	}
-	return d
 }
 
 // luaSchemas returns the project's Lua specs, for tenon schema to show, and what was found as Lua ran.
@@ -116,10 +121,12 @@ func luaSchemas(ctx context.Context, p *tenon.Project) (all []definition, found 
 	}
 	for _, s := range specs.All() {
 		d := describeType("spec", s.Name, s.Type)
-		d.Help = s.Help()
-		for i, field := range s.Fields {
-			if field.Type != "" {
-				d.Fields[i].Type = field.Type
+		describe := d.detail
+		d.detail = func(d *definition) {
+			describe(d)
+			d.Help = s.Help()
+			for i, field := range s.Fields {
+				d.Fields[i].Type = cmp.Or(field.Type, d.Fields[i].Type)
 			}
 		}
 		all = append(all, d)

@@ -106,6 +106,11 @@ func named(all []definition, name string) ([]definition, error) {
 }
 
 func (a *app) printDefinitions(all []definition, format string, whole bool) error {
+	for i, d := range all {
+		if d.detail != nil && (whole || format == "json") {
+			d.detail(&all[i])
+		}
+	}
 	switch {
 	case format == "json":
 		return report.JSON(a.stdout, map[string][]definition{"schemas": all})

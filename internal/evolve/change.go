@@ -27,6 +27,10 @@ type change struct {
 	// omitted says whether it touches what leaves the field out: an entity, or nil for any other table.
 	omitted func(*scene.Entity) bool
 
+	// value is set if the change is to that one of the field's allowed values. byValue is for what only stands for many such changes.
+	value   value.Value
+	byValue map[string][]*change
+
 	mutex   sync.Mutex
 	touches []touch
 }

@@ -2,6 +2,7 @@ package evolve
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/tenon/tenon/diag"
@@ -118,11 +119,35 @@ func (v *visit) component(e *scene.Entity, t *schema.Type) {
 
 // judge notes a change if it touches what is given for its field, or the table that leaves that out.
 func (v *visit) judge(c *change, e *scene.Entity, given, table value.Value) {
+	if c.byValue != nil {
+		for key := range valueKeys(given, map[string]bool{}) {
+			for _, each := range c.byValue[key] {
+				v.judge(each, e, given, table)
+			}
+		}
+	}
 	if given.Exists() && c.written != nil && c.written(given) {
 		v.touch(c, v.locate(given))
 	} else if (!given.Exists() || given.Kind() == value.Null) && c.omitted != nil && c.omitted(e) {
 		v.touch(c, v.locate(table))
 	}
+}
+
+// valueKey is the same for equal scalars.
+func valueKey(v value.Value) string {
+	if v.IsNumber() {
+		return strconv.FormatFloat(v.Float()+0, 'g', -1, 64)
+	}
+	return v.Text()
+}
+
+// valueKeys adds to a set those of the scalars and the keys at or under v.
+func valueKeys(v value.Value, set map[string]bool) map[string]bool {
+	set[valueKey(v)], set[v.Key()] = true, true
+	for member := range v.Members() {
+		valueKeys(member, set)
+	}
+	return set
 }
 
 // inherit walks a default, and lays what it finds at the table that takes it.

@@ -25,10 +25,12 @@ type packageDiff struct {
 func Packages(ctx context.Context, before, after *pack.Package, games ...*game.Game) (diag.List, error) {
 	d := packageDiff{newDiff(Side{}, Side{Records: new(link.Records)}), before, after, map[string][]*change{}}
 	d.objects()
+	had, has := exposureOf(before), exposureOf(after)
 	for _, old := range before.Exposed {
 		start := len(d.changes)
-		d.exposed(old)
-		d.byKey[old.Key()] = slices.Clone(d.changes[start:])
+		if d.exposed(old, had, has); len(d.changes) > start {
+			d.byKey[old.Key()] = slices.Clone(d.changes[start:])
+		}
 	}
 	for _, g := range games {
 		if err := d.copies(ctx, g); err != nil {
@@ -52,34 +54,45 @@ func (d packageDiff) objects() {
 	}
 }
 
-// entryOf returns the place where a manifest exposes a field.
-func entryOf(p *pack.Package, exposed pack.Exposed) value.Value {
-	for entry := range p.Manifest.Get("exposed").Members() {
-		if entry.Get("objectId").Text() == exposed.ObjectID && entry.Get("field").Text() == exposed.Field {
-			return entry.Get("field")
+// exposure finds a version's exposed fields.
+type exposure struct {
+	// byKey and byWas have the first field with a key, and the first that says it had one.
+	byKey, byWas map[string]*pack.Exposed
+	// entries has the place where the manifest exposes each key.
+	entries map[string]value.Value
+}
+
+func exposureOf(p *pack.Package) exposure {
+	x := exposure{map[string]*pack.Exposed{}, map[string]*pack.Exposed{}, map[string]value.Value{}}
+	for i, e := range slices.Backward(p.Exposed) {
+		x.byKey[e.Key()] = &p.Exposed[i]
+		for _, former := range e.Was {
+			x.byWas[former] = &p.Exposed[i]
 		}
 	}
-	return value.Value{}
-}
-
-// successor returns the index of what an exposed field has become, or -1. A "was" that the older version has too is spent.
-func (d packageDiff) successor(old pack.Exposed) int {
-	was := func(e pack.Exposed) bool { return slices.Contains(e.Was, old.Key()) }
-	if i := slices.IndexFunc(d.after.Exposed, was); i >= 0 && !slices.ContainsFunc(d.before.Exposed, was) {
-		return i
+	for entry := range p.Manifest.Get("exposed").Members() {
+		key := pack.Exposed{ObjectID: entry.Get("objectId").Text(), Field: entry.Get("field").Text()}.Key()
+		x.entries[key] = x.entries[key].Or(entry.Get("field"))
 	}
-	return slices.IndexFunc(d.after.Exposed, func(e pack.Exposed) bool { return e.Key() == old.Key() })
+	return x
 }
 
-func (d packageDiff) exposed(old pack.Exposed) {
-	i := d.successor(old)
-	if i < 0 {
-		d.changes = append(d.changes, newChange(diag.ExposedRemoved, entryOf(d.before, old).Location(), "%s is no longer exposed", value.Quote(old.Key())))
+// successor returns what an exposed field has become, or nil. A "was" that the older version has too is spent.
+func successor(key string, before, after exposure) *pack.Exposed {
+	if after.byWas[key] != nil && before.byWas[key] == nil {
+		return after.byWas[key]
+	}
+	return after.byKey[key]
+}
+
+func (d packageDiff) exposed(old pack.Exposed, before, after exposure) {
+	now := successor(old.Key(), before, after)
+	if now == nil {
+		d.changes = append(d.changes, newChange(diag.ExposedRemoved, before.entries[old.Key()].Location(), "%s is no longer exposed", value.Quote(old.Key())))
 		return
 	}
-	now := d.after.Exposed[i]
 	declaration := *now.Declaration
-	declaration.Origin = entryOf(d.after, now)
+	declaration.Origin = after.entries[now.Key()]
 	s := slot{now.Key(), schema.Record(now.Key()), old.Declaration, &declaration}
 	if now.Key() != old.Key() {
 		d.report(s, diag.NameChanged, always, "it was named %s", value.Quote(old.Key())).effect = "an update carries over the values of"

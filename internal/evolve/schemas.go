@@ -38,8 +38,14 @@ type Diff struct {
 	components map[*schema.Type]bool
 	reach      sync.Map
 
+	watched          map[watched]bool
 	compared         map[[2]*schema.Type]bool
 	formerArchetypes map[*schema.Archetype]*schema.Archetype
+}
+
+type watched struct {
+	record  *schema.Type
+	message string
 }
 
 // mention is a name of a component, an archetype, a table, a record, a constraint or, under its record's name, an id.
@@ -58,7 +64,8 @@ const (
 
 func newDiff(before, after Side) *Diff {
 	return &Diff{
-		before: before, after: after, byRecord: map[*schema.Type][]*change{}, byName: map[mention][]*change{}, components: map[*schema.Type]bool{},
+		before: before, after: after, byRecord: map[*schema.Type][]*change{}, byName: map[mention][]*change{},
+		components: map[*schema.Type]bool{}, watched: map[watched]bool{},
 		compared: map[[2]*schema.Type]bool{}, formerArchetypes: map[*schema.Archetype]*schema.Archetype{},
 	}
 }
@@ -97,9 +104,21 @@ func (d *Diff) Diagnostics() diag.List { return diagnostics(d.changes) }
 
 // watch notes a change to a record, unless another route has led to the same one.
 func (d *Diff) watch(record *schema.Type, c *change) *change {
-	if !slices.ContainsFunc(d.byRecord[record], func(other *change) bool { return other.message == c.message }) {
-		d.changes, d.byRecord[record] = append(d.changes, c), append(d.byRecord[record], c)
+	if d.watched[watched{record, c.message}] {
+		return c
 	}
+	d.changes, d.watched[watched{record, c.message}] = append(d.changes, c), true
+	if !c.value.Exists() {
+		d.byRecord[record] = append(d.byRecord[record], c)
+		return c
+	}
+	// The changes to a field's values come together, and are watched as one, so that each use is looked up and not tried on all.
+	all := d.byRecord[record]
+	if len(all) == 0 || all[len(all)-1].field != c.field || all[len(all)-1].byValue == nil {
+		all = append(all, &change{field: c.field, byValue: map[string][]*change{}})
+	}
+	values := all[len(all)-1].byValue
+	d.byRecord[record], values[valueKey(c.value)] = all, append(values[valueKey(c.value)], c)
 	return c
 }
 

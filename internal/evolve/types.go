@@ -33,8 +33,13 @@ func (s slot) refuses(culprit func(value.Value) bool, rules ...schema.Rule) func
 
 // report notes a change to a field, which touches the values that written accepts.
 func (d *Diff) report(s slot, id diag.Code, written func(value.Value) bool, format string, args ...any) *change {
+	return d.reportValue(s, value.Value{}, id, written, format, args...)
+}
+
+// reportValue is report for a change that can touch only what holds one of the allowed values.
+func (d *Diff) reportValue(s slot, old value.Value, id diag.Code, written func(value.Value) bool, format string, args ...any) *change {
 	c := newChange(id, declaredAt(s.after.Origin, s.record.Origin, s.before.Origin), format, args...)
-	c.message, c.field, c.written = s.name+": "+c.message, s.after.Name, written
+	c.message, c.field, c.written, c.value = s.name+": "+c.message, s.after.Name, written, old
 	return d.watch(s.record, c)
 }
 
@@ -64,10 +69,10 @@ func (d *Diff) values(s slot, before, after *schema.Type) bool {
 		isOld := func(v value.Value) bool { return value.Equal(v, old) }
 		switch now := after.For(old).FormerValues.Now(old.Text()); {
 		case now != "":
-			d.report(s, diag.NameChanged, s.refuses(isOld, schema.FormerValue), "the value %s is now %s", old.Brief(), value.Quote(now))
+			d.reportValue(s, old, diag.NameChanged, s.refuses(isOld, schema.FormerValue), "the value %s is now %s", old.Brief(), value.Quote(now))
 		case !after.Accepts(old):
 			refused := s.refuses(isOld, schema.NotAllowed, schema.WrongKind, schema.WrongLength, schema.NoMatch, schema.TooSmall, schema.TooLarge)
-			d.report(s, diag.ValueRemoved, refused, "the value %s was removed", old.Brief())
+			d.reportValue(s, old, diag.ValueRemoved, refused, "the value %s was removed", old.Brief())
 		}
 	}
 	return len(after.Values) == 0

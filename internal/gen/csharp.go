@@ -70,12 +70,15 @@ func (p *csPrinter) nameMembers(d *decl) {
 
 // ownFields are those that a class declares: all that a union's variants share, or the rest of a variant's.
 func ownFields(d *decl) []*schema.Field {
-	return slices.DeleteFunc(d.fields(), func(field *schema.Field) bool {
-		if d.union != nil {
-			return slices.Contains(ownFields(d.union), field)
-		}
-		return slices.ContainsFunc(d.variants, func(v *decl) bool { return v.Field(field.Name) != field })
-	})
+	if d.own == nil {
+		d.own = append([]*schema.Field{}, slices.DeleteFunc(d.fields(), func(field *schema.Field) bool {
+			if d.union != nil {
+				return slices.Contains(ownFields(d.union), field)
+			}
+			return slices.ContainsFunc(d.variants, func(v *decl) bool { return v.Field(field.Name) != field })
+		})...)
+	}
+	return d.own
 }
 
 func (p *csPrinter) doc(indent, text string) {

@@ -21,10 +21,12 @@ type translator struct {
 	names       map[*schema.Type]string
 	// partial holds the records whose required fields may be given elsewhere.
 	partial map[*schema.Type]bool
+	// tags holds the field that picked each variant. Its union lists the values, so that the variants need not.
+	tags map[*schema.Type]*schema.Field
 }
 
 func newTranslator() *translator {
-	return &translator{definitions: object{}, names: map[*schema.Type]string{}, partial: map[*schema.Type]bool{}}
+	return &translator{definitions: object{}, names: map[*schema.Type]string{}, partial: map[*schema.Type]bool{}, tags: map[*schema.Type]*schema.Field{}}
 }
 
 func (j *translator) file(name string, root object) (File, error) {
@@ -170,6 +172,10 @@ func (j *translator) collection(t *schema.Type) object {
 func (j *translator) record(t *schema.Type) object {
 	properties := object{}
 	for _, field := range t.Fields {
+		if j.tags[t] == field {
+			properties[field.Name] = object{}
+			continue
+		}
 		s := j.of(field.Type)
 		if field.Nullable {
 			s = object{"anyOf": []any{s, object{"type": "null"}}}
@@ -208,6 +214,7 @@ func (j *translator) tagged(t *schema.Type, shared object) object {
 		if !value.Equal(name, tag.Default) {
 			picked["required"] = []string{t.Tag}
 		}
+		j.tags[t.Variants[i]] = tag
 		cases = append(cases, object{"if": picked, "then": j.of(t.Variants[i])})
 	}
 	s["allOf"] = cases

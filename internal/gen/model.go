@@ -19,6 +19,8 @@ type decl struct {
 	union    *decl
 	tagValue string
 	variants []*decl
+	// own keeps the answer of ownFields.
+	own []*schema.Field
 }
 
 func (d *decl) isEnum() bool { return d.Kind == schema.KindString }

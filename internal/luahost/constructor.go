@@ -54,7 +54,7 @@ func (h *Host) newConstructor(a vm.Args) []vm.Value {
 		a.Expected(1, "spec")
 	case c.spec.Field(idKey) == nil:
 		a.Refuse(1, c.spec.Name+` has no field "id"`)
-	case slices.ContainsFunc(h.constructors, func(other *constructor) bool { return other.name == c.name }):
+	case slices.ContainsFunc(h.answering[c.name], func(other *constructor) bool { return other.name == c.name }):
 		a.Refuse(0, "there is already a constructor "+value.Quote(c.name))
 	}
 	checked, faults := h.validate(h.own.constructor, a.Get(2), "schema.constructor("+c.name+")")
@@ -64,6 +64,9 @@ func (h *Host) newConstructor(a vm.Args) []vm.Value {
 	c.makeTables(options.Field("variants").Table())
 	a.Reserve(fieldSize)
 	h.constructors = append(h.constructors, c)
+	for _, name := range slices.Compact([]string{c.name, c.spec.Name}) {
+		h.answering[name] = append(h.answering[name], c)
+	}
 	return a.Return(c.table.Value())
 }
 

@@ -56,9 +56,11 @@ type Host struct {
 	// faultySpecs could not be declared, which has been reported.
 	faultySpecs  []string
 	constructors []*constructor
-	references   []*reference
-	misses       []miss
-	formerIDs    []formerID
+	// answering has the constructors under their own names and those of their specs.
+	answering  map[string][]*constructor
+	references []*reference
+	misses     []miss
+	formerIDs  []formerID
 	// pack owns the definitions that name no owner, and packs are the namespaces that the project uses.
 	pack  string
 	packs map[string]bool
@@ -77,7 +79,8 @@ func Run(ctx context.Context, options Options) (*Host, error) {
 		return nil, err
 	}
 	h := &Host{
-		options: options, machine: vm.New(options.Limits), packs: map[string]bool{},
+		answering: map[string][]*constructor{},
+		options:   options, machine: vm.New(options.Limits), packs: map[string]bool{},
 		findings: findings{seen: map[findingKey]bool{}, warned: map[*lua.Node]bool{}},
 		declared: map[*vm.Table]*luaSpec{}, bySpec: map[*spec.Spec]*luaSpec{}, largeTables: map[*lua.Node]map[any]lua.Entry{},
 	}

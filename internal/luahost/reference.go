@@ -1,11 +1,12 @@
 package luahost
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/link"
@@ -31,14 +32,9 @@ type miss struct {
 	message     string
 }
 
-func (c *constructor) answersTo(target string) bool { return c.name == target || c.spec.Name == target }
-
 // isSettled reports whether an id needs no look after the run: it is defined, or is the game's own.
 func (h *Host) isSettled(target, id string) bool {
-	for _, c := range h.constructors {
-		if !c.answersTo(target) {
-			continue
-		}
+	for _, c := range h.answering[target] {
 		if c.external && !strings.Contains(id, ":") {
 			return true
 		}
@@ -78,28 +74,28 @@ func (h *Host) referAt(at spot, target, id, subject string) {
 // the project's, and checks what the definitions refer to. isRecord says whether
 // a name that no constructor or spec has is that of some other sort of record.
 func (h *Host) Link(records *link.Records, isRecord func(string) bool) {
-	h.checkTargets(records, isRecord)
+	unfinished := h.unfinishedText()
+	h.checkTargets(records, isRecord, unfinished)
 	h.declare(records)
 	h.declareFormerIDs(records)
-	unfinished := h.unfinishedText()
 	for _, ref := range h.references {
 		target := h.recordName(ref.target)
 		if now := records.Former(target).Now(ref.id); now != "" {
 			h.add(ref.at.outdated(target, ref.id, now, ref.byKey))
-		} else if !records.Has(target, ref.id) && h.isOurs(ref) && !unfinished.mentions(ref.id) {
+		} else if !records.Has(target, ref.id) && h.isOurs(ref) && !unfinished.ids[ref.id] {
 			h.add(h.dangling(ref, records.Names(target)))
 		}
 	}
 	for _, m := range h.misses {
 		if now := records.Former(m.constructor.spec.Name).Now(m.id); now != "" {
 			h.add(m.at.outdated(m.constructor.spec.Name, m.id, now, false))
-		} else if _, later := m.constructor.byID[m.id]; later || !unfinished.mentions(m.id) {
+		} else if _, later := m.constructor.byID[m.id]; later || !unfinished.ids[m.id] {
 			h.add(h.missed(m, records.Names(m.constructor.spec.Name)))
 		}
 	}
 	// Data files name ids exactly, so they cannot tell the game's own from a slip.
 	for _, c := range h.constructors {
-		if c.external || len(unfinished.texts) > 0 {
+		if c.external || unfinished.files > 0 {
 			records.MarkIncomplete(c.name)
 			records.MarkIncomplete(c.spec.Name)
 		}
@@ -121,7 +117,7 @@ func (h *Host) declare(records *link.Records) {
 }
 
 // checkTargets reports each ref that names nothing.
-func (h *Host) checkTargets(records *link.Records, isRecord func(string) bool) {
+func (h *Host) checkTargets(records *link.Records, isRecord func(string) bool, unfinished unfinishedText) {
 	known := h.Specs.Names()
 	for _, c := range h.constructors {
 		known = append(known, c.name)
@@ -129,10 +125,10 @@ func (h *Host) checkTargets(records *link.Records, isRecord func(string) bool) {
 	names := diag.NewNames(known)
 	for _, s := range h.Specs.All() {
 		for _, f := range s.Fields {
-			if f.Ref == "" || slices.Contains(known, f.Ref) || isRecord(f.Ref) {
+			if f.Ref == "" || h.answering[f.Ref] != nil || h.Specs.Get(f.Ref) != nil || isRecord(f.Ref) {
 				continue
 			}
-			if records.MarkIncomplete(f.Ref); !slices.Contains(h.faultySpecs, f.Ref) && len(h.unfinishedText().texts) == 0 {
+			if records.MarkIncomplete(f.Ref); !slices.Contains(h.faultySpecs, f.Ref) && unfinished.files == 0 {
 				d := diag.Errorf(diag.UnknownType, f.Origin.Location(), "%sschema.define(%s): field %s: ref %s is no constructor, spec or record",
 					h.prefix, s.Name, value.Quote(f.Name), value.Quote(f.Ref))
 				h.add(d.WithHint("%s", value.DidYouMean(names.Suggest(f.Ref))))
@@ -143,7 +139,7 @@ func (h *Host) checkTargets(records *link.Records, isRecord func(string) bool) {
 
 // recordName returns the name under which data files define the ids of a target.
 func (h *Host) recordName(target string) string {
-	for _, c := range h.constructors {
+	for _, c := range h.answering[target] {
 		if c.name == target {
 			return c.spec.Name
 		}
@@ -194,34 +190,25 @@ func suggestID(id string, ids *diag.Names) string {
 
 // unfinishedText is the files that did not run to their end, and so may have been about to define an id.
 type unfinishedText struct {
-	texts [][]byte
-	known map[string]bool
+	files int
+	// ids are the strings that they give to a field named id.
+	ids map[string]bool
 }
 
+var idField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(idKey + `[ \t]*=[ \t]*(?:"([^"\n]*)|'([^'\n]*))`) })
+
 func (h *Host) unfinishedText() unfinishedText {
-	u := unfinishedText{known: map[string]bool{}}
+	u, named := unfinishedText{ids: map[string]bool{}}, map[string]bool{}
+	for _, name := range h.options.Files {
+		named[name] = true
+	}
 	for _, f := range h.files {
-		if (!f.finished || f.skipped) && f.source != nil && (f.started || slices.Contains(h.options.Files, f.name)) {
-			u.texts = append(u.texts, f.source.Text)
+		if (!f.finished || f.skipped) && f.source != nil && (f.started || named[f.name]) {
+			u.files++
+			for _, match := range idField().FindAllSubmatch(f.source.Text, -1) {
+				u.ids[string(match[1])+string(match[2])] = true
+			}
 		}
 	}
 	return u
-}
-
-// mentions reports whether one of the files gives the id to a field named id.
-func (u unfinishedText) mentions(id string) bool {
-	if _, asked := u.known[id]; !asked && len(u.texts) > 0 {
-		u.known[id] = slices.ContainsFunc(u.texts, func(text []byte) bool { return definesID(text, id) })
-	}
-	return u.known[id]
-}
-
-func definesID(text []byte, id string) bool {
-	for {
-		before, after, found := bytes.Cut(text, []byte(id))
-		if !found || bytes.HasSuffix(bytes.TrimRight(before, " \t=\"'"), []byte(idKey)) {
-			return found
-		}
-		text = after
-	}
 }

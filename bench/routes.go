@@ -131,8 +131,8 @@ func (r *routeTimer) addComponents(game string) {
 	r.values["fileName"], r.values["sha256"] = "art0.png", field(r.do("GET /api/components/"+panel, nil), "sha256")
 	r.values["componentId"] = panel
 	r.get("/api/storage", "/api/components", "/api/files/{sha256}/{fileName}", version+"/files/{fileName}")
-	r.values["componentId"] = sign
-	r.get(component, component+"/projects", component+"/versions", version, version+"/script", version+"/data")
+	r.values["componentId"], r.values["version"] = sign, "2"
+	r.get(component, component+"/projects", component+"/versions", version, version+"/changes", version+"/script", version+"/data")
 
 	manifest := []byte(strings.Replace(read(game, "v2/component.json"), `"field": "text"`, `"field": "alpha"`, 1))
 	chosen := object{"files": []object{{"fileName": "component.json", "sizeBytes": len(manifest), "content": manifest}}}

@@ -179,6 +179,10 @@ func sceneShapes() []shape {
 		{id: "wrong-wide", name: "every key of a wide schema misspelt", unit: "fields", usual: 500, wrong: true, fill: func(dir string, fields int) {
 			wideSchemaWith(dir, fields, "stats_#_lvl = ^\n")
 		}},
+		{id: "wrong-prefabs", name: "every prefab's name misspelt", unit: "prefabs", usual: 1000, wrong: true, fill: func(dir string, count int) {
+			writeEach(dir, count, "prefabs/lamp#.prefab.toml", lampPrefab)
+			write(dir, oneScene, repeated(count, "[prefabs.lamp#]\ntemplate = \"lmp#\"\nprefix = \"lamp#\"", "\n"))
+		}},
 		{id: "wrong-cycle", name: "a cycle of parents", unit: "deep", usual: 10_000, wrong: true, fill: func(dir string, depth int) {
 			write(dir, oneScene, repeated(depth, "[entities.e#]\nparent = \"e^\"", "\n"))
 		}},
@@ -221,6 +225,10 @@ func otherShapes() []shape {
 		{id: "data-tiny", name: "tiny data files", unit: "files", usual: 5000, fill: func(dir string, count int) {
 			lootProject(dir)
 			writeEach(dir, count, "loot/#.json", lootRecord)
+		}},
+		{id: "data-variants", name: "a record of many variants", unit: "variants", usual: 500, fill: func(dir string, count int) {
+			lootTable(`{"id":"loot_#","price":#,"next":"loot_^","type":"kind#","power#":1}`)(dir, count)
+			write(dir, gameSchemas, lootSchema+repeated(count, "[record.loot.variants.kind#.fields]\npower# = 'int'", "\n"))
 		}},
 		{id: "data-assets", name: "records that name assets", unit: "assets", usual: 2000, fill: func(dir string, count int) {
 			lootTable(`{"id":"loot_#","price":#,"next":"","icon":"icon_#.png"}`)(dir, count)

@@ -65,3 +65,18 @@ func TestOneErrorStandsForAFilesFindingsPastTheLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestASlipThatIsMadeAgainGetsTheSameSuggestion(t *testing.T) {
+	var all []string
+	for i := range 100 {
+		all = append(all, fmt.Sprintf("stat_%d_level", i))
+	}
+	names := diag.NewNames(all)
+	for range 2 {
+		for typo, want := range map[string]string{"stat_42_lvl": "stat_42_level", "stat_7_lvl": "stat_7_level", "colour": ""} {
+			if got := names.Suggest(typo); got != want {
+				t.Errorf("%s suggests %q, not %q", typo, got, want)
+			}
+		}
+	}
+}

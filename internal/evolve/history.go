@@ -20,17 +20,17 @@ func History(ctx context.Context, before, after *pack.Package, digest func(pack.
 	if !value.Equal(before.Root, after.Root) {
 		lines = append(lines, "the objects changed")
 	}
-	lines = append(lines, packageDiff{before: before, after: after}.exposedHistory()...)
+	lines = append(lines, exposedHistory(before, after)...)
 	return append(lines, fileHistory(before, after, digest)...), err
 }
 
-func (d packageDiff) exposedHistory() (lines []string) {
-	labels := map[int]string{}
-	for _, old := range d.before.Exposed {
-		labels[d.successor(old)] = old.Label
+func exposedHistory(before, after *pack.Package) (lines []string) {
+	had, has, labels := exposureOf(before), exposureOf(after), map[*pack.Exposed]string{}
+	for _, old := range before.Exposed {
+		labels[successor(old.Key(), had, has)] = old.Label
 	}
-	for i, now := range d.after.Exposed {
-		if label, kept := labels[i]; !kept {
+	for i, now := range after.Exposed {
+		if label, kept := labels[&after.Exposed[i]]; !kept {
 			lines = append(lines, value.Quote(now.Key())+" is now exposed")
 		} else if label != now.Label {
 			lines = append(lines, now.Key()+": the label changed")

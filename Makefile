@@ -11,6 +11,8 @@ build:
 dist:
 	.ci/dist $(PLATFORMS)
 
+# With cmd/tenon/default.pgo, the tests would compile every dependency twice.
+test: export GOFLAGS += -pgo=off
 test:
 	$(if $(TENON_CONFORMANCE_DIR),,@echo "TENON_CONFORMANCE_DIR is not set: skipping the conformance tests.")
 	@for program in chromium lua5.4 nvim mcs; do command -v $$program >/dev/null || echo "$$program is not on the PATH: skipping the tests that need it."; done
@@ -32,7 +34,7 @@ lint: $(GOLANGCI_LINT) web/node_modules web/browser/node_modules editors/vscode/
 	cd editors/vscode && npx tsc --noEmit
 
 bench:
-	go run ./bench
+	go run ./bench -write
 
 $(GOLANGCI_LINT):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

@@ -11,6 +11,7 @@ import (
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/data"
 	"github.com/tenon/tenon/internal/fspath"
+	"github.com/tenon/tenon/internal/large"
 	"github.com/tenon/tenon/scene"
 	"github.com/tenon/tenon/value"
 	"github.com/tenon/tenon/vfx"
@@ -115,6 +116,18 @@ type exportWriter struct{ pieces [][]byte }
 
 func (w *exportWriter) add(pieces ...[]byte) { w.pieces = append(w.pieces, pieces...) }
 
+func (w *exportWriter) joined() []byte {
+	size := 0
+	for _, piece := range w.pieces {
+		size += len(piece)
+	}
+	text := large.Make[byte](0, size)
+	for _, piece := range w.pieces {
+		text = append(text, piece...)
+	}
+	return text
+}
+
 func (r *run) export() []byte {
 	var w exportWriter
 	top := value.Stream{Layout: exportLayout(0)}
@@ -136,7 +149,7 @@ func (r *run) export() []byte {
 		r.found.Add(diag.Errorf(diag.BadValue, diag.InFile(r.options.Root), "%v", err))
 	}
 	w.add(top.Next(nil, "definitions"), text, top.End(nil), []byte("\n"))
-	return bytes.Join(w.pieces, nil)
+	return w.joined()
 }
 
 // exportFiles writes a table with a member for each file of a kind.

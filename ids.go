@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/large"
 	"github.com/tenon/tenon/internal/link"
 	"github.com/tenon/tenon/schema"
 )
@@ -31,7 +32,7 @@ func (r *run) link() {
 	for i := range r.results {
 		count += len(r.results[i].found)
 	}
-	r.found = append(slices.Grow(r.found, count), r.duplicates...)
+	r.found = append(append(large.Make[diag.Diagnostic](0, len(r.found)+count), r.found...), r.duplicates...)
 	if r.usesSchemas() {
 		r.found = append(r.found, r.Scenes().OutdatedIDs(r.records.Former)...)
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+
+	"github.com/tenon/tenon/internal/large"
 )
 
 // Severity says whether a diagnostic fails a check.
@@ -134,7 +136,7 @@ func (l *List) Add(d Diagnostic) {
 	}
 	// Diagnostics are large, and append would grow a long list in small steps.
 	if len(*l) == cap(*l) {
-		*l = append(make(List, 0, 2*len(*l)+1), *l...)
+		*l = append(large.Make[Diagnostic](0, 2*len(*l)+1), *l...)
 	}
 	*l = append(*l, d)
 }
@@ -176,7 +178,7 @@ func (l List) Sorted() List {
 		}
 		return a - b
 	})
-	sorted := make(List, 0, len(l))
+	sorted := List(large.Make[Diagnostic](0, len(l)))
 	for _, i := range order {
 		if n := len(sorted); n == 0 || !sameFault(&sorted[n-1], &l[i]) {
 			sorted = append(sorted, l[i])

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/tenon/tenon/internal/large"
 )
 
 const (
@@ -209,8 +211,8 @@ func (x *deletionIndex) build(names []string) {
 	for _, name := range names {
 		size += min(len(name), longestName) + 1
 	}
-	x.heads = make([]int32, size)
-	x.entries = make([]indexEntry, 1, size)
+	x.heads = large.Make[int32](size, size)
+	x.entries = large.Make[indexEntry](1, size)
 	var hashes []uint32
 	// Backwards, so that each chain lists earlier names first.
 	for i, name := range slices.Backward(names) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/large"
 	"github.com/tenon/tenon/schema"
 	"github.com/tenon/tenon/value"
 )
@@ -114,7 +115,7 @@ func (c *checker) gather() {
 	count := c.own.Len()
 	if c.memory, _ = c.loader.spare.Get().(*memory); c.memory == nil || len(c.memory.entities) < count {
 		const usualComponents = 4
-		c.memory = &memory{make([]Entity, count), make([]*Entity, count), make([]writtenComponent, 0, usualComponents*count)}
+		c.memory = &memory{large.Make[Entity](count, count), make([]*Entity, count), large.Make[writtenComponent](0, usualComponents*count)}
 	}
 	c.Entities, c.writtenPool = c.memory.pointers[:count], c.memory.written
 	for table := range c.own.Members() {

@@ -286,18 +286,19 @@ func (c *Validator) collection(v value.Value, t *Type) {
 
 func (c *Validator) distinct(list value.Value, t *Type) {
 	type identity struct {
-		kind value.Kind
-		text string
+		kind   value.Kind
+		number int64
+		text   string
 	}
-	seen := map[identity]value.Value{}
+	seen := make(map[identity]value.Value, list.Len())
 	for member := range list.Members() {
 		if t.UniqueBy != "" {
 			member = member.Get(t.UniqueBy)
 		}
-		id := identity{member.Kind(), member.Text()}
+		id := identity{member.Kind(), member.Int(), member.Text()}
 		if id.kind == value.Absent || id.kind == value.Unknown {
 			continue
-		} else if id.kind != value.String {
+		} else if id.kind != value.String && id.kind != value.Int {
 			id.text = member.String()
 		}
 		if first, repeated := seen[id]; repeated {

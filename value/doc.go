@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/large"
 )
 
 // MaxDepth is how deep lists and tables may nest in a file.
@@ -76,7 +77,7 @@ func (d *Doc) Reset(source *diag.Source) {
 func (d *Doc) Grow(values int) {
 	// Unlike slices.Grow, make leaves alone the pages that are never used.
 	if size := len(d.nodes) + values; size > cap(d.nodes) {
-		d.nodes = append(make([]node, 0, size+size/4), d.nodes...)
+		d.nodes = append(large.Make[node](0, size+size/4), d.nodes...)
 	}
 }
 

@@ -1,6 +1,10 @@
 package value
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+
+	"github.com/tenon/tenon/internal/large"
+)
 
 // memberIndex finds the members of a Doc's large tables. A Go map would hold a
 // pointer for each key, which is slower to fill and for the collector to scan.
@@ -38,8 +42,8 @@ func (x *memberIndex) add(member Value) {
 		x.seed = maphash.MakeSeed()
 	}
 	if x.used++; 2*x.used > len(x.slots) {
-		old := x.slots
-		x.slots = make([]uint64, max(fewestSlots, 2*len(old)))
+		old, size := x.slots, max(fewestSlots, 2*len(x.slots))
+		x.slots = large.Make[uint64](size, size)
 		for _, slot := range old {
 			if slot != 0 {
 				x.place(slot)

@@ -57,7 +57,7 @@ type app struct {
 
 // Main runs the command line of this process, and returns its exit code.
 func Main() int {
-	postponeCollection()
+	postponeCollections()
 	a := &app{stdout: report.Guard(os.Stdout), stderr: report.Guard(os.Stderr)}
 	var err error
 	if a.fsys, err = disk.Open(); err == nil {
@@ -68,10 +68,19 @@ func Main() int {
 	return a.exit(err)
 }
 
-// postponeCollection moves the first garbage collection from a heap of 4 MB to one of 32 MB, before which most commands are done.
-func postponeCollection() {
-	usual := debug.SetGCPercent(800)
-	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
+// postponeCollections lets the heap grow ninefold before the first garbage collection, which most commands never reach,
+// and then by half as much each time, down to the usual. Until then, most of what is allocated is still in use.
+func postponeCollections() { stepDown(800, debug.SetGCPercent(800)) }
+
+func stepDown(percent, usual int) {
+	runtime.AddCleanup(new(*int), func(next int) {
+		if next <= max(usual, 100) {
+			debug.SetGCPercent(usual)
+			return
+		}
+		debug.SetGCPercent(next)
+		stepDown(next, usual)
+	}, percent/2)
 }
 
 // spellVersion sends --version to the version command. Cobra's own way to word it is a template, whose

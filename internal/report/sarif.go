@@ -39,7 +39,22 @@ type sarifResult struct {
 	Message   sarifText       `json:"message"`
 	Locations []sarifLocation `json:"locations"`
 	Related   []sarifLocation `json:"relatedLocations,omitempty"`
-	Fixes     []object        `json:"fixes,omitempty"`
+	Fixes     []sarifFix      `json:"fixes,omitempty"`
+}
+
+type sarifFix struct {
+	Changes     [1]sarifChange `json:"artifactChanges"`
+	Description sarifText      `json:"description"`
+}
+
+type sarifChange struct {
+	Artifact     sarifArtifact      `json:"artifactLocation"`
+	Replacements []sarifReplacement `json:"replacements"`
+}
+
+type sarifReplacement struct {
+	Deleted  sarifRegion `json:"deletedRegion"`
+	Inserted sarifText   `json:"insertedContent"`
 }
 
 func artifact(file string) sarifArtifact { return sarifArtifact{(&url.URL{Path: file}).String()} }
@@ -69,7 +84,7 @@ func sarif(found diag.List, version string) object {
 			results[i].Related = append(results[i].Related, location(related.Location, j+1, related.Message))
 		}
 		if d.Fix != nil {
-			results[i].Fixes = []object{sarifFix(d.File, d.Fix)}
+			results[i].Fixes = []sarifFix{fixOf(results[i].Locations[0].PhysicalLocation.Artifact, d.Fix)}
 		}
 	}
 	return object{
@@ -83,13 +98,10 @@ func sarif(found diag.List, version string) object {
 	}
 }
 
-func sarifFix(file string, fix *diag.Fix) object {
-	replacements := make([]object, len(fix.Edits))
+func fixOf(file sarifArtifact, fix *diag.Fix) sarifFix {
+	replacements := make([]sarifReplacement, len(fix.Edits))
 	for i, edit := range fix.Edits {
-		replacements[i] = object{"deletedRegion": region(edit.Location), "insertedContent": sarifText{edit.NewText}}
+		replacements[i] = sarifReplacement{region(edit.Location), sarifText{edit.NewText}}
 	}
-	return object{
-		"description":     sarifText{fix.Title},
-		"artifactChanges": []object{{"artifactLocation": artifact(file), "replacements": replacements}},
-	}
+	return sarifFix{[1]sarifChange{{file, replacements}}, sarifText{fix.Title}}
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/fspath"
+	"github.com/tenon/tenon/internal/large"
 	"github.com/tenon/tenon/internal/syntax/json"
 	"github.com/tenon/tenon/internal/syntax/toml"
 	"github.com/tenon/tenon/value"
@@ -121,7 +122,7 @@ func (r *Reader) Decode(name string, raw []byte) (_ *diag.Source, err error) {
 // withRoom returns an empty buffer of at least that capacity. Unlike slices.Grow, it does not clear what is about to be filled.
 func withRoom(buffer []byte, size int) []byte {
 	if size > cap(buffer) {
-		return make([]byte, 0, size+size/4)
+		return large.Make[byte](0, size+size/4)
 	}
 	return buffer[:0]
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tenon/tenon/diag"
+	"github.com/tenon/tenon/internal/large"
 	"github.com/tenon/tenon/value"
 )
 
@@ -187,16 +188,15 @@ func (p *Plan) Edits() []diag.Edit {
 
 // Text returns the text with edits made. They must be in order, and must not overlap.
 func Text(text []byte, edits []diag.Edit) []byte {
-	var out bytes.Buffer
-	out.Grow(len(text))
-	done := 0
+	size := len(text)
 	for _, edit := range edits {
-		out.Write(text[done:edit.Span.Start])
-		out.WriteString(edit.NewText)
-		done = edit.Span.End
+		size += len(edit.NewText) - (edit.Span.End - edit.Span.Start)
 	}
-	out.Write(text[done:])
-	return out.Bytes()
+	out, done := large.Make[byte](0, max(size, 0)), 0
+	for _, edit := range edits {
+		out, done = append(append(out, text[done:edit.Span.Start]...), edit.NewText...), edit.Span.End
+	}
+	return append(out, text[done:]...)
 }
 
 type splice struct {

@@ -86,7 +86,9 @@ func escaped(text []byte) []byte {
 	return append(out, text[copied:]...)
 }
 
-func isObeyed(c rune) bool { return unicode.IsControl(c) || unicode.Is(unicode.Bidi_Control, c) }
+func isObeyed(c rune) bool {
+	return unicode.IsControl(c) || (c > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, c))
+}
 
 // beginsCommand knows the runner's two forms: "##[" anywhere, and "::" with a name at the start of a line.
 func beginsCommand(text []byte, at int) bool {

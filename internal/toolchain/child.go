@@ -58,15 +58,17 @@ func runWithin(command *exec.Cmd, memory int) ([]byte, error) {
 	}
 	ended := make(chan error)
 	go func() { ended <- command.Wait() }()
-	for poll := time.Tick(memoryPoll); ; {
+	for poll, tooLarge := time.Tick(memoryPoll), false; ; {
 		select {
 		case err := <-ended:
+			if tooLarge {
+				return nil, errTooLarge
+			}
 			return output.Bytes(), err
 		case <-poll:
 			if residentSize(command.Process) > memory {
 				_ = command.Process.Kill() // It fails only if the process has ended.
-				<-ended
-				return nil, errTooLarge
+				tooLarge = true
 			}
 		}
 	}

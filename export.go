@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/tenon/tenon/diag"
@@ -106,9 +107,22 @@ func (out *result) exportEffect(root value.Value) {
 func (out *result) appendJSON(text []byte, v value.Value, layout value.Layout, written value.Value) []byte {
 	text, err := v.AppendJSON(text, layout)
 	if err != nil {
-		out.found.Add(written.KeyErrorf(diag.BadValue, "%v", err))
+		out.refuseNonFinite(v, written)
 	}
 	return text
+}
+
+func (out *result) refuseNonFinite(v, written value.Value) {
+	if v.Kind() == value.Float && !v.IsFinite() {
+		d := written.KeyErrorf(diag.BadValue, "%v", &value.NotJSONError{Value: v})
+		if d.Path = strings.Trim(d.Path+"."+v.Path(), "."); v.Doc() == written.Doc() {
+			d.Location, d.Path = v.Location(), v.Path()
+		}
+		out.found.Add(d)
+	}
+	for member := range v.Members() {
+		out.refuseNonFinite(member, written)
+	}
 }
 
 // exportWriter gathers an export's pieces, with the punctuation between them.

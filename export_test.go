@@ -44,9 +44,9 @@ func TestASceneOfSeveralMegabytesIsExportedWhole(t *testing.T) {
 }
 
 func TestANumberThatJSONCannotHoldIsRefusedAtItsEntity(t *testing.T) {
-	_, err := exportScene(t, "[entities.ok]\n[entities.gate]\ndoor.weight = inf\n")
+	_, err := exportScene(t, "[entities.ok]\n[entities.gate]\ndoor.weight = inf\ndoor.width = nan\n")
 	failure, ok := errors.AsType[*diag.Failure](err)
-	if !ok || !strings.HasSuffix(failure.Error(), "a.scene.toml:2:11: error: door.weight is inf, which JSON cannot hold") {
+	if !ok || failure.Found.Count(diag.Error) != 2 || !strings.HasSuffix(failure.Error(), "a.scene.toml:2:11: error: door.weight is inf, which JSON cannot hold") {
 		t.Errorf("got %v", err)
 	}
 }

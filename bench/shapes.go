@@ -37,7 +37,7 @@ func (s shape) time(b *bench) {
 		}
 		jobs := []job{checking(s.name)}
 		for _, format := range s.formats {
-			jobs = append(jobs, checking("the same, as "+format, "--format", format))
+			jobs = append(jobs, checking(s.name+", as "+format, "--format", format))
 		}
 		return jobs
 	})

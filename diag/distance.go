@@ -6,29 +6,51 @@ import (
 	"github.com/tenon/tenon/internal/large"
 )
 
-// spelling is a text of 1 to longestName bytes, ready to be compared with many others.
+const wordBits = 64
+
+// spelling is a text that is ready to be compared with many others.
 type spelling struct {
-	length int
-	// places has, for each byte, a bit for each place where the text has it.
+	text string
+	// places has, for each byte, a bit for each of the first wordBits places where the text has it.
 	places [256]uint64
 }
 
 func spellingOf(text string) (s spelling) {
-	s.length = len(text)
-	for i := range len(text) {
+	s.text = text
+	for i := range min(len(text), wordBits) {
 		s.places[text[i]] |= 1 << i
 	}
 	return s
 }
 
+// trimmedDistance is distance for a text that is too long for a word, until what the two begin and end with is left out.
+func trimmedDistance(a, b string, limit int) int {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	if len(a) > wordBits {
+		return limit + 1
+	}
+	rest := spellingOf(a)
+	return rest.distance(b, limit)
+}
+
 // distance counts insertions, deletions, replacements and swaps of neighbours, or returns some number
 // above limit. It is Hyyrö's method: a column of the usual table is kept as bits that say where it steps up or down.
 func (s *spelling) distance(other string, limit int) int {
-	if max(s.length-len(other), len(other)-s.length) > limit {
+	switch length := len(s.text); {
+	case max(length-len(other), len(other)-length) > limit:
 		return limit + 1
+	case length == 0:
+		return len(other)
+	case length > wordBits:
+		return trimmedDistance(s.text, other, limit)
 	}
 	var down, level, earlier uint64
-	up, count, last := ^uint64(0), s.length, s.length-1
+	up, count, last := ^uint64(0), len(s.text), len(s.text)-1
 	for i := range len(other) {
 		equal := s.places[other[i]]
 		swapped := (^level & equal) << 1 & earlier

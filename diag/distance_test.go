@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -29,6 +30,9 @@ func tableDistance(a, b string) int {
 func TestTheDistanceByBitsIsThatOfTheTable(t *testing.T) {
 	for seed := range 2000 {
 		a, b := rapid.StringMatching(`[abc]{1,64}`).Example(seed), rapid.StringMatching(`[abc]{0,70}`).Example(seed+1)
+		if shared := strings.Repeat("x", 40); seed%2 == 1 {
+			a, b = shared+a+shared, shared+b+shared
+		}
 		if from := spellingOf(a); from.distance(b, 100) != tableDistance(a, b) {
 			t.Fatalf("from %q to %q is %d, not %d", a, b, from.distance(b, 100), tableDistance(a, b))
 		}

@@ -11,8 +11,8 @@ const (
 	smallSet = 32
 	// Sets past this size are never scanned, so that many misses stay linear.
 	scannableSet = 512
-	// Longer text is not a mistyped name. It is the bits of a word, for distance.
-	longestName = 64
+	// Longer text is not a mistyped name.
+	longestName = 96
 	// A shorter name is part of too many others to be a good guess.
 	shortestPart = 3
 	// At most this many names that share one spelling are compared.

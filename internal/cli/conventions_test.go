@@ -21,7 +21,7 @@ func eachCommand(t *testing.T, visit func(t *testing.T, cmd *cobra.Command)) {
 			t.Run(cmd.CommandPath(), func(t *testing.T) { visit(t, cmd) })
 		}
 		for _, child := range cmd.Commands() {
-			if child.Name() != "completion" {
+			if child.Name() != "completion" && child.Name() != "help" {
 				walk(child)
 			}
 		}
@@ -123,6 +123,7 @@ func TestAMistakeInTheCommandLineExitsWithTwoAndPointsToTheHelp(t *testing.T) {
 	for line, want := range map[string]string{
 		"chek":                            `there is no command "chek"; did you mean "check"?`,
 		"chek --strict":                   `there is no command "chek"; did you mean "check"?`,
+		"help chek":                       `there is no command "chek"; did you mean "check"?`,
 		"--strict":                        "unknown flag: --strict",
 		"entity craete --name a":          `there is no command "craete"; did you mean "create"?`,
 		"library remove":                  `there is no command "remove"; the commands are delete, list, show`,

@@ -83,3 +83,12 @@ func holder(cmd *cobra.Command) *cobra.Command {
 	}
 	return cmd
 }
+
+// knownTopic refuses to give help on a command that there is not.
+func knownTopic(help *cobra.Command, words []string) error {
+	cmd, rest, err := help.Root().Find(words)
+	if err == nil && len(rest) > 0 && cmd.Args != nil && strings.HasSuffix(cmd.Use, " COMMAND") {
+		return cmd.RunE(cmd, rest)
+	}
+	return err
+}

@@ -39,7 +39,7 @@ func write(changes []Change, rename func(from, to string) error) error {
 	})
 	if err == nil {
 		// Syncing only once all are written lets the file system commit them together, which is several times faster.
-		err = forEach(changes, func(i int) error { return syncFile(staged[i].temporary) })
+		err = forEach(changes, func(i int) error { return staged[i].settle() })
 	}
 	if err != nil {
 		return err
@@ -78,12 +78,16 @@ func forEach(changes []Change, step func(i int) error) error {
 	return fmt.Errorf("cannot write %s: %w", changes[first].Name, fspath.Cause(failures[first]))
 }
 
-func syncFile(name string) error {
-	file, err := os.OpenFile(name, os.O_WRONLY, 0)
+// settle gives a staged file the old one's permissions, and waits until it is on disk.
+func (s stagedFile) settle() error {
+	file, err := os.OpenFile(s.temporary, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	return errors.Join(file.Sync(), file.Close())
+	if s.old != nil && s.old.Mode()&ownerWrites == 0 {
+		err = file.Chmod(s.old.Mode().Perm())
+	}
+	return errors.Join(err, file.Sync(), file.Close())
 }
 
 func discard(staged []stagedFile) {
@@ -108,14 +112,20 @@ func undo(changes []Change, made []bool) (err error) {
 	return err
 }
 
-type stagedFile struct{ temporary, target string }
+type stagedFile struct {
+	temporary, target string
+	// old is nil for a file that is new.
+	old fs.FileInfo
+}
+
+// ownerWrites lets a staged file be opened again, though the old one was writable only through its group.
+const ownerWrites = 0o200
 
 func stage(change Change) (s stagedFile, err error) {
-	var old fs.FileInfo
 	if s.target = change.Name; change.Before == nil {
 		err = prepareNew(change.Name)
 	} else {
-		s.target, old, err = inspect(change)
+		s.target, s.old, err = inspect(change)
 	}
 	if err != nil {
 		return s, err
@@ -126,8 +136,8 @@ func stage(change Change) (s stagedFile, err error) {
 		return s, err
 	}
 	s.temporary = temporary
-	if old != nil {
-		err = file.Chmod(old.Mode().Perm())
+	if s.old != nil {
+		err = file.Chmod(s.old.Mode().Perm() | ownerWrites)
 	}
 	if err == nil {
 		_, err = file.Write(change.After)

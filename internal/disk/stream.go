@@ -22,13 +22,12 @@ const (
 // Stream puts what write gives in the place of a name, whole or not at all. It replaces
 // a link, and does not write through it. An error of write's own comes back as it is.
 func Stream(name string, mode fs.FileMode, write func(io.Writer) error) error {
-	cannotWrite := func(err error) error { return fmt.Errorf("cannot write %s: %w", name, fspath.Cause(err)) }
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return cannotWrite(err)
+		return cannotWrite(name, err)
 	}
-	file, err := os.OpenFile(filepath.Join(filepath.Dir(name), ".tenon-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	file, err := createBeside(name, mode)
 	if err != nil {
-		return cannotWrite(err)
+		return cannotWrite(name, err)
 	}
 	defer os.Remove(file.Name())
 	buffered := bufio.NewWriter(file)
@@ -38,7 +37,16 @@ func Stream(name string, mode fs.FileMode, write func(io.Writer) error) error {
 		err = os.Rename(file.Name(), name)
 	}
 	if err != nil {
-		return cannotWrite(err)
+		return cannotWrite(name, err)
 	}
 	return failed
+}
+
+// createBeside makes a hidden file in a name's folder, from where a rename can put it in that name's place.
+func createBeside(name string, mode fs.FileMode) (*os.File, error) {
+	return os.OpenFile(filepath.Join(filepath.Dir(name), ".tenon-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+}
+
+func cannotWrite(name string, err error) error {
+	return fmt.Errorf("cannot write %s: %w", name, fspath.Cause(err))
 }

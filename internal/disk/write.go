@@ -2,7 +2,6 @@ package disk
 
 import (
 	"bytes"
-	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -13,8 +12,6 @@ import (
 
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
-
-	"github.com/tenon/tenon/internal/fspath"
 )
 
 // MostAtOnce is how many files are written at once. Each mostly waits for the disk.
@@ -75,7 +72,7 @@ func forEach(changes []Change, step func(i int) error) error {
 		return nil
 	}
 	first := slices.IndexFunc(failures, func(err error) bool { return err != nil })
-	return fmt.Errorf("cannot write %s: %w", changes[first].Name, fspath.Cause(failures[first]))
+	return cannotWrite(changes[first].Name, failures[first])
 }
 
 // settle gives a staged file the old one's permissions, and waits until it is on disk.
@@ -130,12 +127,11 @@ func stage(change Change) (s stagedFile, err error) {
 	if err != nil {
 		return s, err
 	}
-	temporary := filepath.Join(filepath.Dir(s.target), ".tenon-"+rand.Text())
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := createBeside(s.target, Shared)
 	if err != nil {
 		return s, err
 	}
-	s.temporary = temporary
+	s.temporary = file.Name()
 	if s.old != nil {
 		err = file.Chmod(s.old.Mode().Perm() | ownerWrites)
 	}
@@ -177,7 +173,7 @@ func inspect(change Change) (target string, info fs.FileInfo, err error) {
 func Replace(name string, content []byte) error {
 	before, err := os.ReadFile(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot write %s: %w", name, fspath.Cause(err))
+		return cannotWrite(name, err)
 	}
 	return Write(Change{name, before, content})
 }

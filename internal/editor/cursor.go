@@ -96,7 +96,10 @@ func (s *cursorScanner) token(at int) (end int, kind tokenKind) {
 	case !s.toml && strings.HasPrefix(rest, "/*"):
 		return through(2, "*/"), commentToken
 	case rest[0] == '#' || strings.HasPrefix(rest, "//"):
-		return at + strings.IndexAny(rest+"\n", "\r\n"), commentToken
+		if size := strings.IndexAny(rest, "\r\n"); size >= 0 {
+			return at + size, commentToken
+		}
+		return len(s.text), commentToken
 	case rest[0] == '"' || rest[0] == '\'':
 		return at + quotedLength(rest), stringToken
 	}

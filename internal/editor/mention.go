@@ -67,7 +67,7 @@ type walker struct {
 
 func (w walker) walk(v value.Value, t *schema.Type, field *schema.Field) {
 	if t = t.For(v); v.Kind() != value.List && v.Kind() != value.Table {
-		w.visit(w.named(mention{value: v, kind: t, field: field}, t, scalarText(v)))
+		w.visit(w.named(mention{value: v, kind: t, field: field}, t, schema.NameOf(v)))
 		return
 	}
 	for member := range v.Members() {
@@ -87,13 +87,6 @@ func (w walker) walk(v value.Value, t *schema.Type, field *schema.Field) {
 		}
 		w.walk(member, inner, innerField)
 	}
-}
-
-func scalarText(v value.Value) string {
-	if v.Kind() == value.Int {
-		return v.String()
-	}
-	return v.Text()
 }
 
 // named gives a mention the symbol that its text, of the type t, stands for.

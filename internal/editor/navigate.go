@@ -43,7 +43,7 @@ func gather[T any](w *tenon.Workspace, d *tenon.Document, s symbol, take func(me
 	}
 	registry, _ := d.Project.Schemas()
 	for _, ref := range registry.Links {
-		if s.sort == recordSort && ref.Link.Kind == schema.ToRecord && ref.Link.Target == s.owner && scalarText(ref.Value) == s.name {
+		if s.sort == recordSort && ref.Link.Kind == schema.ToRecord && ref.Link.Target == s.owner && schema.NameOf(ref.Value) == s.name {
 			all = append(all, take(mention{symbol: s, value: ref.Value.KeyOf().Or(ref.Value), isKey: ref.Value.KeyOf().Exists()})...)
 		}
 	}

@@ -135,10 +135,12 @@ func (p *luaPrinter) typeOf(t *schema.Type) string {
 		return t.Name
 	case t.Kind == schema.KindMap:
 		return fmt.Sprintf("table<string, %s>", p.typeOf(t.Elem))
-	case t.Elem != nil && strings.Contains(p.typeOf(t.Elem), "|"):
-		return "(" + p.typeOf(t.Elem) + ")[]"
 	case t.Elem != nil:
-		return p.typeOf(t.Elem) + "[]"
+		member := p.typeOf(t.Elem)
+		if strings.Contains(member, "|") {
+			member = "(" + member + ")"
+		}
+		return member + "[]"
 	case t.Kind == schema.KindUnion:
 		var names []string
 		for _, variant := range t.Variants {

@@ -99,6 +99,10 @@ func (l *Library) download(ctx context.Context, file File) (io.ReadSeekCloser, e
 	return InMemory{bytes.NewReader(content)}, nil
 }
 
+func heldFile(ctx context.Context, from database.Reader, holder, name string, missing error) (File, error) {
+	return database.One(ctx, from, (*File).columns, missing, `SELECT `+fileColumns+` FROM `+fileTables+` WHERE f.holder_id = $1 AND f.name = $2`, holder, name)
+}
+
 func heldFiles(ctx context.Context, from database.Reader, holder string) ([]File, error) {
 	return database.All(ctx, from, (*File).columns, `SELECT `+fileColumns+` FROM `+fileTables+` WHERE f.holder_id = $1`, holder)
 }

@@ -42,24 +42,20 @@ func (l *Library) finalize(ctx context.Context, user account.User, id string) er
 	if found.HasErrors() {
 		return cmp.Or(l.Cancel(ctx, user.TeamID, id), refuse(found...))
 	}
-	var loose []string
-	err = l.change(ctx, user.TeamID, func(tx database.Tx) (err error) {
+	return l.changeAndTidy(ctx, user.TeamID, func(tx database.Tx) ([]string, error) {
 		files := usedFiles(pkg, received)
 		if err := adopt(ctx, tx, user.TeamID, files); err != nil {
-			return err
+			return nil, err
 		}
-		if loose, err = endUpload(ctx, tx, user.TeamID, id); err != nil {
-			return err
+		loose, err := endUpload(ctx, tx, user.TeamID, id)
+		if err != nil {
+			return nil, err
 		}
 		if err := l.insertVersion(ctx, tx, user, id, pkg, found); err != nil {
-			return err
+			return nil, err
 		}
-		return hold(ctx, tx, user.TeamID, id, files)
+		return loose, hold(ctx, tx, user.TeamID, id, files)
 	})
-	if err == nil {
-		l.tidy(ctx, loose)
-	}
-	return err
 }
 
 // seal closes an upload to further bytes, so that what is checked is what is kept. It returns the files, named by their paths.

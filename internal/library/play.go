@@ -55,8 +55,7 @@ func (l *Library) Site(ctx context.Context, link Link) (Site, error) {
 
 // OpenSiteFile opens one file of a build.
 func (l *Library) OpenSiteFile(ctx context.Context, site Site, name string) (File, io.ReadSeekCloser, error) {
-	file, err := database.One(ctx, l.db, (*File).columns, refusal.NotFound.Errorf("this game has no such file"),
-		`SELECT `+fileColumns+` FROM `+fileTables+` WHERE f.holder_id = $1 AND f.name = $2`, site.build, name)
+	file, err := heldFile(ctx, l.db, site.build, name, refusal.NotFound.Errorf("this game has no such file"))
 	if err != nil {
 		return File{}, nil, err
 	}

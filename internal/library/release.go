@@ -130,7 +130,7 @@ func (s gameStore) Package(ctx context.Context, pin game.Pin) (*pack.Package, er
 
 func (s gameStore) File(ctx context.Context, name string) (pack.File, error) {
 	lack := &game.Unavailable{Reason: "the project has no file " + value.Quote(name), Hint: "a project's own files come from detaching a copy", Absent: true}
-	file, err := database.One(ctx, s.db, (*File).columns, lack, `SELECT `+fileColumns+` FROM `+fileTables+` WHERE f.holder_id = $1 AND f.name = $2`, s.project, storable(name))
+	file, err := heldFile(ctx, s.db, s.project, storable(name), lack)
 	return s.packFile(ctx, s.team, file), err
 }
 

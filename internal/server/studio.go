@@ -3,27 +3,24 @@ package server
 import (
 	"context"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"github.com/tenon/tenon/diag"
 	"github.com/tenon/tenon/internal/studio"
 )
 
 func (s *Server) addStudio() {
-	large := func(op *huma.Operation) { op.MaxBodyBytes, op.BodyReadTimeout = maxDeclarationSize, maxDeclarationTime }
 	route(s, "POST /api/studio/entries", "Apply the rules for a zip to its list of contents",
 		func(_ context.Context, in *body[studio.Archive]) (*body[studio.ArchiveVerdict], error) {
 			return answer(in.Body.Check(), nil)
-		}, large)
+		}, takesADeclaration)
 	route(s, "POST /api/studio/outline", "Match some files' names with a component.json, before they are uploaded",
 		func(_ context.Context, in *body[studio.Chosen]) (*body[studio.Outline], error) {
 			return answer(in.Body.Outline(), nil)
-		}, large)
+		}, takesADeclaration)
 	route(s, "POST /api/components/{componentId}/changes", "Say what some files would change as the next version, and which copies that touches",
 		func(ctx context.Context, in *nextVersion) (*body[versionChanges], error) {
 			changes, err := s.library.Changes(ctx, teamOf(ctx), in.ComponentID, in.Body.PackFiles())
 			return answer(versionChanges{changes}, err)
-		}, large)
+		}, takesADeclaration)
 	route(s, "GET /api/studio/forms", "Describe the fields of a game, a scene and each type of object",
 		func(context.Context, *nothing) (*body[map[string][]studio.Control], error) {
 			return answer(studio.Forms(), nil)

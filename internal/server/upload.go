@@ -43,10 +43,13 @@ type uploadPath struct {
 	ID string `path:"versionId"`
 }
 
+// takesADeclaration raises the limits of a request that can be as large as the one that begins an upload.
+func takesADeclaration(op *huma.Operation) {
+	op.MaxBodyBytes, op.BodyReadTimeout = maxDeclarationSize, maxDeclarationTime
+}
+
 func (s *Server) addUploads() {
-	route(s, "POST /api/components/uploads", "Begin an upload", s.beginUpload, func(op *huma.Operation) {
-		op.MaxBodyBytes, op.BodyReadTimeout = maxDeclarationSize, maxDeclarationTime
-	})
+	route(s, "POST /api/components/uploads", "Begin an upload", s.beginUpload, takesADeclaration)
 	s.rawRoute("PUT /api/components/uploads/{versionId}/files/{position}", "Send a file to its uploadUrl, which is signed", s.receiveFile, public)
 	route(s, "POST /api/components/uploads/{versionId}/finalize", "Check an upload, and make it a version",
 		func(ctx context.Context, in *uploadPath) (*body[Finalized], error) {
